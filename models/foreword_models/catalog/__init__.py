@@ -1,0 +1,1 @@
+"""Which models exist; download and conversion."""

@@ -1,0 +1,30 @@
+"""What prediction needs from a model."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from foreword_models.catalog.card import Card
+from foreword_models.engines.distribution import Distribution
+from foreword_models.engines.vocabulary import Tokens, Vocabulary
+
+OnStep = Callable[[Distribution], bool]
+"""Receives each distribution in turn, and returns whether to go on with its likeliest token."""
+
+# One thread a call uses the least CPU, and the scheduler runs calls side by side.
+LOAD_OPTIONS: dict[str, Any] = {"device": "cpu", "compute_type": "auto", "intra_threads": 1}
+MAX_STEPS = 96
+
+
+class Engine(Protocol):
+    card: Card
+    vocabulary: Vocabulary
+
+    def decode(
+        self, source: str, path: Tokens, before_last: Distribution | None, on_step: OnStep
+    ) -> None:
+        """Continue `path`. `before_last`, if known, is what the model expected for its end."""
+
+    def score(self, source: str, paths: Sequence[Tokens], start: int) -> list[float]:
+        """The log-probability of each path's tokens from `start` on."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Whether to speak, and how much to say. Pure."""

@@ -1,0 +1,1 @@
+"""From a caret to candidate words."""

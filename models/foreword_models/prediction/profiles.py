@@ -1,0 +1,45 @@
+"""How hard to look, for each kind of model. Tuned with the typist: see docs/performance.md."""
+
+from dataclasses import dataclass
+
+from foreword_models.catalog.card import Kind
+from foreword_models.policy.calibration import Calibration
+
+
+@dataclass(frozen=True)
+class Profile:
+    context_characters: int
+    """How much text before the caret the model is given. Longer translations get no help."""
+    waits_while_typing: bool
+    """Whether a key may wait for the model when a fair guess is at hand without it."""
+    max_waits: int
+    """Model calls that one word may wait for, once there is any candidate."""
+    decode_floor: float
+    prefetch_floor: float
+    extension_floor: float
+    first_word: Calibration
+    later_word: Calibration
+
+
+PROFILES: dict[Kind, Profile] = {
+    "translation": Profile(
+        context_characters=2000,
+        waits_while_typing=True,
+        max_waits=3,
+        decode_floor=0.15,
+        prefetch_floor=0.4,
+        extension_floor=0.25,
+        first_word=Calibration(),
+        later_word=Calibration(),
+    ),
+    "writing": Profile(
+        context_characters=1100,
+        waits_while_typing=False,
+        max_waits=2,
+        decode_floor=0.5,
+        prefetch_floor=0.3,
+        extension_floor=0.4,
+        first_word=Calibration(),
+        later_word=Calibration(),
+    ),
+}

@@ -1,0 +1,1 @@
+"""The Foreword server and its command line."""

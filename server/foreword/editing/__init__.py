@@ -1,0 +1,1 @@
+"""The editing socket: a pure state machine and its shell."""

@@ -1,0 +1,1 @@
+"""DuckDB: the schema, the one writer, snapshots and the query sandbox."""

@@ -1,0 +1,1 @@
+"""Segments, edits, origins and replay. Pure."""
