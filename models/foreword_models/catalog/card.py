@@ -5,6 +5,8 @@ from typing import Literal
 
 import msgspec
 
+from foreword_models.errors import ModelError
+
 CARD_FILE = "foreword.json"
 Kind = Literal["translation", "writing"]
 
@@ -21,14 +23,27 @@ class Card(msgspec.Struct, frozen=True):
     def read(cls, folder: Path) -> "Card":
         return msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=cls)
 
+    def prompt_for(self, pair: str | None) -> str:
+        """Refuses work that the model cannot do. Writing has no pair."""
+        if pair is None and self.kind == "writing":
+            return ""
+        if pair not in self.prompts:
+            does = f"translates {', '.join(self.prompts)}" if self.prompts else "is for writing"
+            wanted = f"translate {pair}" if pair else "help with writing"
+            raise ModelError(f"{self.name} {does}, so it cannot {wanted}. Choose another model.")
+        return self.prompts[pair]
+
     def write(self, folder: Path) -> None:
         (folder / CARD_FILE).write_bytes(msgspec.json.encode(self))
 
 
+def base_language(tag: str) -> str:
+    return tag.replace("_", "-").split("-")[0].lower()
+
+
 def language_pair(source_lang: str, target_lang: str) -> str:
     """`en-GB` and `fr_CA` make `en-fr`: models are chosen by language, not by region."""
-    codes = (code.replace("_", "-").split("-")[0].lower() for code in (source_lang, target_lang))
-    return "-".join(codes)
+    return f"{base_language(source_lang)}-{base_language(target_lang)}"
 
 
 T5_PROMPTS = {

@@ -18,10 +18,14 @@ class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
-        shards = [safe_open(path, "numpy") for path in sorted(folder.glob("model*.safetensors"))]
+        shards: list[Any] = [
+            safe_open(path, "numpy") for path in sorted(folder.glob("model*.safetensors"))
+        ]
         self._shard_of = {name: shard for shard in shards for name in shard.keys()}  # noqa: SIM118
         if not shards:
-            raise ModelError("It has no model.safetensors. Save it in that format and add it again.")
+            raise ModelError(
+                "It has no model.safetensors. Save it in that format and add it again."
+            )
 
     def __contains__(self, name: str) -> bool:
         return name in self._shard_of

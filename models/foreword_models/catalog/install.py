@@ -10,7 +10,6 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -19,6 +18,7 @@ from filelock import FileLock
 from foreword_models.catalog.card import T5_PROMPTS, Card
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.errors import ModelError
+from foreword_models.processes import lower_priority
 
 Report = Callable[[str, int], None]
 """Takes the stage (`downloading` or `converting`) and the percentage downloaded."""
@@ -58,12 +58,14 @@ def install(
 def _describe(folder: Path, name: str, commit: str | None, pairs: Sequence[str]) -> Card:
     from foreword_models.engines.loading import load_engine
     from foreword_models.engines.vocabulary import read_vocabulary
+    from foreword_models.prediction.lexicon import write_lexicon
 
     if commit is None:
         with (folder / "model.bin").open("rb") as weights:
             commit = hashlib.file_digest(weights, "sha256").hexdigest()
     if any(folder.glob("vocabulary.*")):
         card = Card(name, "writing", commit)
+        write_lexicon(folder, read_vocabulary(folder))
     else:
         is_t5 = "<extra_id_0>" in read_vocabulary(folder).tokens
         known = T5_PROMPTS if is_t5 else {}
@@ -87,8 +89,7 @@ def _report_to_parent(stage: str, percent: int) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    lower_priority(psutil.Process())
     try:
         install(Shelf(Path(sys.argv[1])), sys.argv[2], _report_to_parent)
     except (ModelError, OSError) as failure:

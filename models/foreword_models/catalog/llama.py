@@ -41,7 +41,9 @@ def build(checkpoint: Checkpoint, tokens: list[str]) -> Any:
     decoder.embeddings.weight = checkpoint["model.embed_tokens.weight"]
     decoder.layer_norm.gamma = checkpoint["model.norm.weight"]
     tied = config.get("tie_word_embeddings", False)
-    decoder.projection.weight = checkpoint["model.embed_tokens.weight" if tied else "lm_head.weight"]
+    decoder.projection.weight = checkpoint[
+        "model.embed_tokens.weight" if tied else "lm_head.weight"
+    ]
     for index, layer in enumerate(decoder.layer):
         _fill_layer(layer, checkpoint, f"model.layers.{index}")
         if scaling == "llama3":

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +34,8 @@ class GeneratorEngine:
         path = folder / "config.json"
         config = json.loads(path.read_bytes()) if path.is_file() else {}
         self._begin = self.vocabulary.by_token[config.get("bos_token", "<s>")]
-        self._load = lambda: ctranslate2.Generator(
-            str(folder), inter_threads=workers, **(LOAD_OPTIONS | options)
+        self._load = partial(
+            ctranslate2.Generator, str(folder), inter_threads=workers, **(LOAD_OPTIONS | options)
         )
         self._model = self._load()
         self._anchors: set[Tokens] = set()

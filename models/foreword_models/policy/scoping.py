@@ -10,7 +10,7 @@ Choice = Literal["silence", "word", "phrase", "sentence", "list", "kept"]
 MAX_WORDS: dict[Scope, int] = {"word": 1, "phrase": 6, "adaptive": 24, "sentence": 80}
 LIKELY = 0.1
 """Below this probability of being right so far, no further word is worth computing."""
-PHRASE_GOES_ON = 0.3
+PHRASE_GOES_ON = 0.35
 """A phrase grows while its later words together are this likely, given its first."""
 MAX_LIST_ROWS = 3
 

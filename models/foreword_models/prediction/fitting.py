@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from foreword_models.engines.engine import Engine
 from foreword_models.engines.vocabulary import Tokens
@@ -48,7 +48,8 @@ class Gap:
 
 def rank_by_fit(engine: Engine, source: str, words: list[Word], paths: list[Tokens]) -> list[Word]:
     """Weigh each word by the probability of the text with it in place. Calls the model."""
-    scores = engine.score(source, paths, len(commonprefix(paths)))
+    shared = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*paths, strict=False))
+    scores = engine.score(source, paths, len(list(shared)))
     fits = [math.exp(score - max(scores)) for score in scores]
     covered = sum(word.probability for word in words)
     weighed = [

@@ -1,5 +1,6 @@
 """Turning one caret into a forecast, word by word, with as few model calls as will do."""
 
+import math
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,17 +15,20 @@ from foreword_models.prediction.model import Model
 from foreword_models.prediction.search import Findings, Stem, Word
 from foreword_models.prediction.stems import Stems
 
-Patience = Literal["none", "little", "full"]
+Patience = Literal["none", "little", "full", "list"]
+"""How long to wait for the model: never, only where no fair guess is at hand, until the best word
+is known, or until a list of them is."""
+
+ODDS: dict[Patience, float] = {"none": 20, "little": 20, "full": 3, "list": 1}
+"""The model is called if this many times a word's probability lies behind a path it has not read."""
 RIVALS = 2
 LISTED_RIVALS = 4
-LISTED_WORDS = 4
-MAX_FETCHES = 10
-"""Model calls and steps for one word."""
-PREFETCHES = 1
+LISTED_WORDS = 5
+RIVAL_SHARE = 0.002
+"""An alternative must be at least this likely, compared with the best word."""
+MAX_FETCHES = 12
 URGENCY = 8
-PATIENT_ODDS = 1.5
-HURRIED_ODDS = 20
-"""A key waits for the model if this many times its best word's probability is still unseen."""
+"""A space after a word that the model has not read must wait, so that prefetch counts for more."""
 
 
 @dataclass(frozen=True)
@@ -51,46 +55,48 @@ class Forecaster:
         self.forecast = Forecast()
         self.complete = True
 
-    async def run(self, patience: Patience, listing: bool = False) -> AsyncIterator[None]:
+    async def run(self, patience: Patience) -> AsyncIterator[None]:
         """Fill in `forecast`, yielding before each wait for a later word."""
-        stem = self._stems.at_end_of(self._caret.before[-self._profile.context_characters :])
-        count = 1 + (LISTED_RIVALS if listing else RIVALS)
-        words = await self._first_words(stem, CANDIDATES if self._gap else count, patience)
+        stem = self._stems.at_end_of(self._caret.before)
+        words = await self._first_words(stem, patience)
         if not words:
             return
-        first, *rivals = words
-        self.forecast.words = [(first.text, first.probability)]
-        self.forecast.rivals = [(word.text, word.probability) for word in rivals[: count - 1]]
+        first = words[0]
+        rivals = [word for word in words[1:] if word.probability >= RIVAL_SHARE * first.probability]
+        del rivals[LISTED_RIVALS if patience == "list" else RIVALS :]
+        calibrate = self._profile.first_word
+        self.forecast.words = [(first.text, calibrate(first.probability))]
+        self.forecast.rivals = [(word.text, calibrate(word.probability)) for word in rivals]
         self.forecast.ends_sentence = first.ends_sentence
         if self._gap and (self._caret.source or not self._caret.after[0].isspace()):
             return
-        path = self._stems.path_after(stem, first)
-        async for _ in self._extend(self.forecast, path, patience, listing):
+        async for _ in self._extend(self.forecast, self._stems.path_after(stem, first), patience):
             yield
-        if listing and not self._gap:
+        if patience == "list" and not self._gap:
             yield
-            self.forecast.rivals = [await self._phrase(stem, word) for word in rivals[: count - 1]]
+            self.forecast.rivals = [await self._phrase(stem, word) for word in rivals]
 
     def prefetch(self) -> None:
-        """Compute what the next key is likely to need: the person takes a word, or ends one."""
-        wanted = [wish for wish in self._wishes if wish[0] >= self._profile.prefetch_floor]
-        paths = [path for _, path in sorted(wanted, reverse=True) if self._lookup(path) is None]
-        self._lookahead.prefetch(self._caret.source, paths[:PREFETCHES], self._profile.decode_floor)
+        """Compute what the next key most likely needs: the person takes a word, or ends one."""
+        unknown = (wish for wish in self._wishes if self._lookup(wish[1]) is None)
+        probability, path = max(unknown, default=(0.0, ()))
+        if probability >= self._profile.prefetch_floor:
+            self._lookahead.prefetch(self._caret.source, path, self._profile.decode_floor)
 
-    async def _first_words(self, stem: Stem, count: int, patience: Patience) -> list[Word]:
-        findings = await self._search(stem, count, patience)
-        # A space after a word that the model has not read would have to wait, so that counts more.
-        whole_word = stem.path + stem.spelling
+    async def _first_words(self, stem: Stem, patience: Patience) -> list[Word]:
+        count = 1 + (LISTED_RIVALS if patience == "list" else RIVALS)
+        findings = await self._search(stem, CANDIDATES if self._gap else count, patience)
         self._wishes += [
-            (mass * (URGENCY if path == whole_word else 1), path) for mass, path in findings.unseen
+            (mass * (URGENCY if path == stem.whole_word else 1), path)
+            for mass, path in findings.unseen
         ]
         words = findings.words
-        if self._gap and patience != "none":
-            words = await self._fit(self._gap, words)
-        if not words or not words[0].text:
+        if self._gap:
+            words = await self._fit(self._gap, words) if patience != "none" else []
+        # No text at all is the likeliest word where the sentence is over, or the gap is none.
+        if not words or not (words[0].text or patience == "list"):
             return []
-        calibrate = self._profile.first_word
-        words = [w._replace(probability=calibrate(w.probability)) for w in words if w.text]
+        words = [word for word in words if word.text]
         return words if self._gap else sorted(words, key=_worth, reverse=True)
 
     async def _fit(self, gap: Gap, words: list[Word]) -> list[Word]:
@@ -102,21 +108,18 @@ class Forecaster:
         return await self._lookahead.call(rank)
 
     async def _extend(
-        self, forecast: Forecast, path: Tokens, patience: Patience, listing: bool
+        self, forecast: Forecast, path: Tokens, patience: Patience
     ) -> AsyncIterator[None]:
-        while (
-            len(forecast.words) < LISTED_WORDS and not forecast.ends_sentence
-            if listing
-            else wants_more(forecast, self._scope)
-        ):
+        insists = patience == "list" or self._scope == "sentence"
+        while self._wants_more(forecast, patience):
             stem = Stem(path)
             findings = self._model.searcher.next_words(self._lookup, stem, 1, word_is_over=True)
             likely = forecast.words[-1][1] >= self._profile.extension_floor
-            may_wait = patience != "none" and (likely or listing or self._scope == "sentence")
-            if may_wait and findings.worth_fetching(PATIENT_ODDS) is not None:
+            may_wait = patience != "none" and (likely or insists)
+            if may_wait and findings.worth_fetching(ODDS["full"]) is not None:
                 yield
                 findings = await self._search(stem, 1, "full", word_is_over=True)
-            if not findings.words or findings.worth_fetching(HURRIED_ODDS) is not None:
+            if not findings.words or findings.worth_fetching(ODDS["none"]) is not None:
                 break
             word = findings.words[0]
             if self._gap and (word.ends_sentence or self._gap.after.startswith(word.text)):
@@ -129,9 +132,15 @@ class Forecaster:
         if not forecast.ends_sentence:
             self._wishes.append((forecast.words[-1][1], path))
 
+    def _wants_more(self, forecast: Forecast, patience: Patience) -> bool:
+        if patience == "list":
+            return len(forecast.words) < LISTED_WORDS and not forecast.ends_sentence
+        return wants_more(forecast, self._scope)
+
     async def _phrase(self, stem: Stem, first: Word) -> tuple[str, float]:
-        phrase = Forecast([(first.text, first.probability)], first.ends_sentence)
-        async for _ in self._extend(phrase, self._stems.path_after(stem, first), "full", True):
+        probability = self._profile.first_word(first.probability)
+        phrase = Forecast([(first.text, probability)], first.ends_sentence)
+        async for _ in self._extend(phrase, self._stems.path_after(stem, first), "list"):
             pass
         return "".join(word for word, _ in phrase.words), phrase.words[-1][1]
 
@@ -139,14 +148,16 @@ class Forecaster:
         self, stem: Stem, count: int, patience: Patience, word_is_over: bool = False
     ) -> Findings:
         floor = 0.0 if self._scope == "sentence" else self._profile.decode_floor
-        whole_word = stem.path + stem.spelling
+        # Choosing by fit, like a list, needs several words and not only the best.
+        several = patience == "list" or (self._gap is not None and count > 1 and patience == "full")
+        max_waits = self._profile.max_waits + (count if several else 0)
         for fetches in range(MAX_FETCHES):
             findings = self._model.searcher.next_words(self._lookup, stem, count, word_is_over)
-            path = findings.worth_fetching(PATIENT_ODDS if patience == "full" else HURRIED_ODDS)
-            if path is None or (findings.words and fetches >= self._profile.max_waits):
+            path = findings.worth_fetching(ODDS[patience], count - 1 if several else 0)
+            if path is None or (findings.words and fetches >= max_waits):
                 break
-            # Between words nothing is lost by silence: the next key finds the model ready.
-            if patience == "none" or (patience == "little" and path == whole_word):
+            # At a word's end little is lost by silence, since the next key finds the model ready.
+            if patience == "none" or (patience == "little" and path == stem.whole_word):
                 self.complete = False
                 return Findings(unseen=findings.unseen)
             await self._lookahead.fetch(self._caret.source, path, floor)
@@ -154,5 +165,5 @@ class Forecaster:
 
 
 def _worth(word: Word) -> float:
-    """Taking a single character saves nothing."""
-    return word.probability * (0.1, 0.7, 1.0)[min(len(word.text), 3) - 1]
+    """One character saves nothing, and a long word would get another chance at the next key."""
+    return word.probability * math.sqrt(len(word.text) - 0.9)

@@ -1,34 +1,42 @@
 """A word list, which guesses how a word goes on without another call to the model."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
-from spellchecker import SpellChecker
 
 from foreword_models.engines.vocabulary import Vocabulary, prefix_range
 
+LEXICON_FILE = "lexicon.npz"
 UNCOUNTED = 50
 """The list gives this frequency to every word that its corpus lacked."""
 GUESSES = 3
 
 
-class Lexicon:
-    """English words with their frequencies, and the token that each begins with."""
+def write_lexicon(folder: Path, vocabulary: Vocabulary) -> None:
+    """Store English words with their frequencies, and the token that each begins with."""
+    from spellchecker import SpellChecker
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        frequencies: dict[bytes, float] = {}
-        for word, count in SpellChecker("en").word_frequency.items():
-            if count > UNCOUNTED and word.isascii():
-                # The counts come from film subtitles; flattened, they suit prose better.
-                weight = count**0.8
-                frequencies[f" {word}".encode()] = weight
-                frequencies[f" {word.capitalize()}".encode()] = weight
-                frequencies[word.capitalize().encode()] = weight  # After a quote or line break.
-        self._words = sorted(frequencies)
-        self._weights = np.array([frequencies[word] for word in self._words], np.float32)
-        # One long text tokenizes many times faster than its words do one by one.
-        lines = np.array(vocabulary.encode(b"\n".join([b"", *self._words]).decode()))
-        self._first_tokens = lines[1:][lines[:-1] == vocabulary.encode("\n")[-1]]
+    weights: dict[str, float] = {}
+    for word, count in SpellChecker("en").word_frequency.items():
+        if count > UNCOUNTED and word.isascii():
+            # Without a space, a word stands after a quote or a line break.
+            for form in (f" {word}", f" {word.capitalize()}", word.capitalize()):
+                weights[form] = count**0.8  # Counted in film subtitles; flatter suits prose.
+    words = sorted(weights)
+    np.savez_compressed(
+        folder / LEXICON_FILE,
+        words=np.frombuffer("\n".join(words).encode(), np.uint8),
+        weights=np.array([weights[word] for word in words], np.float32),
+        first_tokens=np.array([vocabulary.encode(word)[0] for word in words], np.int32),
+    )
+
+
+class Lexicon:
+    def __init__(self, folder: Path) -> None:
+        with np.load(folder / LEXICON_FILE) as stored:
+            self._words: list[bytes] = stored["words"].tobytes().split(b"\n")
+            self._weights, self._first_tokens = stored["weights"], stored["first_tokens"]
         self.complete = lru_cache(4096)(self._complete)
 
     def _complete(self, first_token: int, so_far: bytes, typed: bytes) -> list[tuple[float, bytes]]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -63,11 +63,9 @@ class Lookahead:
             if job.failure is not None:
                 raise ModelError(f"{self._engine.card.name} failed: {job.failure}")
 
-    def prefetch(self, source: str, paths: Iterable[Tokens], floor: float) -> None:
-        for path in paths:
-            key = (source, path[-KEY_TOKENS:])
-            if key not in self._nodes and all(job.computing != key for job in self._jobs):
-                self._submit(source, path, floor, live=False)
+    def prefetch(self, source: str, path: Tokens, floor: float) -> None:
+        if all(job.computing != (source, path[-KEY_TOKENS:]) for job in self._jobs):
+            self._submit(source, path, floor, live=False)
 
     def forget_requests(self, stop_running: bool) -> None:
         """A new key has come, so nobody waits for earlier work any more."""

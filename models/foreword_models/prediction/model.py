@@ -27,7 +27,7 @@ class Model:
         card = Card.read(folder)
         engine = load_engine(folder, card, scheduler.workers)
         writes = card.kind == "writing"
-        lexicon = Lexicon(engine.vocabulary) if writes else None
+        lexicon = Lexicon(folder) if writes else None
         software = (f"{name}:{version(name)}" for name in ("foreword", "ctranslate2"))
         return cls(
             engine,

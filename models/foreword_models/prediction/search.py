@@ -13,6 +13,8 @@ from foreword_models.words import JOINER, WORD
 
 MAX_WORD_TOKENS = 12
 MAX_VISITS = 24
+WHOLE_ENOUGH = 0.1
+"""What the model would almost surely go on spelling is half a word, and is never offered."""
 GUESSED_LETTER = 0.15
 """The chance that a path which the model has not seen goes on with a given letter."""
 ODD_SPLIT = 0.02
@@ -30,6 +32,10 @@ class Stem(NamedTuple):
     spelling: Tokens = ()
     """How the tokenizer would spell `typed`, if it were a whole word."""
 
+    @property
+    def whole_word(self) -> Tokens:
+        return self.path + self.spelling
+
 
 class Word(NamedTuple):
     probability: float
@@ -46,10 +52,10 @@ class Findings:
     unseen: list[tuple[float, Tokens]] = field(default_factory=list)
     """Paths that the model would have to read, with the probability that lies behind each."""
 
-    def worth_fetching(self, odds: float) -> Tokens | None:
-        """A path behind which lies `odds` times the probability of the best word found."""
-        best = self.words[0].probability if self.words else 0.0
-        return self.unseen[0][1] if self.unseen and self.unseen[0][0] >= odds * best else None
+    def worth_fetching(self, odds: float, rank: int = 0) -> Tokens | None:
+        """A path behind which lies `odds` times the probability of the word at that rank."""
+        rival = self.words[rank].probability if rank < len(self.words) else 0.0
+        return self.unseen[0][1] if self.unseen and self.unseen[0][0] >= odds * rival else None
 
 
 @dataclass(frozen=True)
@@ -96,7 +102,7 @@ class _Search:
             cost, tokens, text = heapq.heappop(self.frontier)
             self._visit(-cost, tokens, text)
         if self.whole:
-            self.unseen.append((self.whole, self.stem.path + self.stem.spelling))
+            self.unseen.append((self.whole, self.stem.whole_word))
         scale = 1 / max(total, 1e-30)
         return Findings(
             [
@@ -154,12 +160,10 @@ class _Search:
                     self.whole += mass
         elif len(tokens) >= MAX_WORD_TOKENS:
             return
-        elif not added:
-            self._branch(mass, tokens, text, node)
-        elif WORD.search(added) is None:
+        elif not added or WORD.search(added) is None:
             self._branch(mass, tokens, text, node)
         else:
-            if not _INSIDE_WORD.search(added):
+            if node.word_ends >= WHOLE_ENOUGH and not _INSIDE_WORD.search(added):
                 self._found(mass * node.word_ends, text, tokens)
             for probability, token in node.joining:
                 self._queue(mass * probability, tokens, text, token)
@@ -200,7 +204,7 @@ class _Search:
 
     def _typed_is_whole(self, mass: float) -> None:
         stem = self.stem
-        if (node := self.lookup(stem.path + stem.spelling)) is None:
+        if (node := self.lookup(stem.whole_word)) is None:
             self.whole += mass
         else:
             self._branch(mass, stem.spelling, stem.typed, node)

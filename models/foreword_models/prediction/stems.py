@@ -34,7 +34,9 @@ class Stems:
         while start > limit and vocabulary.joins[tokens[start]]:
             start -= 1
         opening = vocabulary.pieces[tokens[start]]
-        if opening != b" " and not WORD.search(opening.decode(errors="replace").replace("\ufffd", "a")):
+        if opening != b" " and not WORD.search(
+            opening.decode(errors="replace").replace("\ufffd", "a")
+        ):
             start += 1  # Punctuation, or a character that the model does not know.
         return Stem(tokens[:start], vocabulary.spell(tokens[start:]), tokens[start:])
 

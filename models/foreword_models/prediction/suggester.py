@@ -1,39 +1,15 @@
 """Suggestions for one typist."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 
-from foreword_models.assist import Scope
 from foreword_models.policy.scoping import Decision, decide
 from foreword_models.policy.utility import Costs
 from foreword_models.prediction.forecaster import Caret, Forecaster, Patience
 from foreword_models.prediction.lookahead import Lookahead
 from foreword_models.prediction.model import Model
+from foreword_models.prediction.request import Answer, Request
 from foreword_models.prediction.stems import Stems
 from foreword_models.words import inside_word
-
-
-@dataclass(frozen=True)
-class Request:
-    source: str
-    before: str
-    after: str
-    scope: Scope
-    glance_ms: float = 100
-    showing: str = ""
-    """Grey text that the person is typing through. It may grow, but never changes."""
-    typing_on: bool = False
-    """The last request came from just before this caret."""
-    asked: bool = False
-    """The person has called for the list."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    decision: Decision
-    done: bool
-    hurried: bool = False
-    """Silent only so as not to wait for the model: asking again would give more."""
 
 
 class Suggester:
@@ -47,8 +23,8 @@ class Suggester:
         """Each answer's text extends the last one's by whole words, and the last is `done`."""
         self._lookahead.forget_requests(stop_running=not request.typing_on)
         caret = self._caret(request)
-        if caret is None:
-            yield Answer(Decision(), done=True)
+        if caret is None or not request.may_extend:
+            yield Answer(Decision("kept", request.showing) if request.showing else Decision(), True)
             return
         forecaster = Forecaster(self.model, self._lookahead, self._stems, caret, request.scope)
         shown = request.showing
@@ -59,7 +35,7 @@ class Suggester:
             extends = fresh.text.startswith(shown) and not inside_word(fresh.text, len(shown))
             return fresh if extends else Decision("kept", shown)
 
-        async for _ in forecaster.run(self._patience(request), listing=request.asked):
+        async for _ in forecaster.run(self._patience(request)):
             if len((partial := decision()).text) > len(shown):
                 shown = partial.text
                 yield Answer(partial, done=False)
@@ -71,15 +47,17 @@ class Suggester:
         self._lookahead.forget_requests(stop_running=True)
 
     def _caret(self, request: Request) -> Caret | None:
+        limit = self.model.profile.context_characters
         after = request.after.partition("\n")[0]
         if self.model.engine.card.kind == "writing":
-            return Caret("", request.before, after)
-        limit = self.model.profile.context_characters
+            return Caret("", request.before[-limit:], after)
         if request.source.strip() and max(len(request.source), len(request.before)) <= limit:
             return Caret(self._prompt + request.source, request.before, after)
         return None
 
     def _patience(self, request: Request) -> Patience:
+        if request.asked:
+            return "list"
         if request.showing:
             return "none"
         hurry = request.typing_on and not self.model.profile.waits_while_typing

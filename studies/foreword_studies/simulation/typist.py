@@ -68,7 +68,9 @@ class Typist:
 
     def _may_take(self, text: str) -> bool:
         right = len(text) > 1 and self.text.startswith(text, self.position)
-        ends_word = not text[-1:].isspace() and not inside_word(self.text, self.position + len(text))
+        ends_word = not text[-1:].isspace() and not inside_word(
+            self.text, self.position + len(text)
+        )
         return right and ends_word
 
     def _read(self, grey: str) -> None:

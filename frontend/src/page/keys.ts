@@ -1,0 +1,117 @@
+/** The keys, the sheet that lists them, and changing them. */
+
+import type { KeyBinding } from "@codemirror/view";
+import { modifiersOf } from "../surface/key-log.ts";
+import { element, fromTemplate } from "./dom.ts";
+
+const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+const MOD = MAC ? "Meta" : "Ctrl";
+const STORAGE_KEY = "foreword.keys";
+
+// macOS takes Ctrl+Up and Ctrl+Down for itself, and GNOME's input method takes Ctrl+full stop.
+const DEFAULTS = {
+  takeWord: ["Take a word", "Tab"],
+  takeAll: ["Take all that is shown", "Shift-Enter"],
+  dismiss: ["Hide the suggestion", "Escape"],
+  ask: ["Ask for suggestions", "Ctrl-.", MAC ? "Meta-/" : "Alt-/"],
+  nextRow: ["Next in the list", "ArrowDown"],
+  previousRow: ["Previous in the list", "ArrowUp"],
+  takeRow: ["Take from the list", "Enter"],
+  confirm: ["Confirm and go on", `${MOD}-Enter`],
+  nextSegment: ["Next segment", MAC ? "Alt-ArrowDown" : "Ctrl-ArrowDown"],
+  previousSegment: ["Previous segment", MAC ? "Alt-ArrowUp" : "Ctrl-ArrowUp"],
+  copySource: ["Copy the source", "Ctrl-i"],
+  undo: ["Undo", `${MOD}-z`],
+  redo: ["Redo", `${MOD}-Shift-z`, ...(MAC ? [] : ["Ctrl-y"])],
+  origins: ["Show who wrote what", MAC ? "Ctrl-Shift-o" : "Alt-o"],
+} satisfies Record<string, string[]>;
+
+export type Action = keyof typeof DEFAULTS;
+export type Commands = Partial<Record<Action, () => boolean>>;
+const ACTIONS = Object.keys(DEFAULTS) as Action[];
+const GLYPHS: Record<string, string> = { ArrowDown: "↓", ArrowUp: "↑", Escape: "Esc", Meta: "⌘" };
+
+let chosen: Partial<Record<Action, string>> = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
+
+function keysOf(action: Action): string[] {
+  const key = chosen[action];
+  return key ? [key] : DEFAULTS[action].slice(1);
+}
+
+function label(key: string): string {
+  const parts = key.split(/-(?!$)/);
+  return parts
+    .map((part) => GLYPHS[part] ?? (part.length === 1 ? part.toUpperCase() : part))
+    .join("+");
+}
+
+/** An input method gets every key while it is composing. */
+export function bindings(commands: Commands): KeyBinding[] {
+  return ACTIONS.flatMap((action) =>
+    keysOf(action).map((key) => ({
+      key,
+      run: (view) => !view.compositionStarted && (commands[action]?.() ?? false),
+    })),
+  );
+}
+
+export function setUpKeySheet(commands: Commands, changed: () => void): void {
+  const message = element("#keys-message");
+  const rows = ACTIONS.filter((action) => action in commands).map((action) => {
+    const row = fromTemplate("key-row");
+    element("th", row).textContent = DEFAULTS[action][0] ?? "";
+    const button = element("button", row);
+    element("kbd", button).dataset.key = action;
+    let listening = false;
+    button.addEventListener("click", () => {
+      listening = true;
+      button.focus(); // Safari does not focus a button that is clicked.
+      message.textContent = "Press the new keys, or Esc to leave them as they are.";
+    });
+    button.addEventListener("blur", () => {
+      listening = false;
+    });
+    button.addEventListener("keydown", (event) => {
+      if (!listening || ["Control", "Alt", "Shift", "Meta"].includes(event.key)) return;
+      event.preventDefault();
+      listening = false;
+      message.textContent = event.key === "Escape" ? "" : rebind(action, event);
+      save();
+    });
+    return row;
+  });
+  element("#keys tbody").replaceChildren(...rows);
+  element("#keys-reset").addEventListener("click", () => {
+    chosen = {};
+    message.textContent = "The keys are as they were at first.";
+    save();
+  });
+  showKeys();
+
+  function save(): void {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(chosen));
+    showKeys();
+    changed();
+  }
+}
+
+/** Returns what to tell the person. */
+function rebind(action: Action, event: KeyboardEvent): string {
+  const isCharacter = event.key.length === 1;
+  if (isCharacter && !(event.ctrlKey || event.altKey || event.metaKey)) {
+    return "That key types a character. Hold Ctrl or Alt with it.";
+  }
+  const name = event.key === " " ? "Space" : isCharacter ? event.key.toLowerCase() : event.key;
+  const key = [...modifiersOf(event), name].join("-");
+  const rival = ACTIONS.find((other) => other !== action && keysOf(other).includes(key));
+  if (rival) return `${label(key)} is in use for “${DEFAULTS[rival][0]}”.`;
+  chosen[action] = key;
+  return `“${DEFAULTS[action][0]}” is now ${label(key)}.`;
+}
+
+function showKeys(): void {
+  for (const key of document.querySelectorAll<HTMLElement>("kbd[data-key]")) {
+    const keys = keysOf(key.dataset.key as Action).map(label);
+    key.textContent = key.closest("#keys") ? keys.join(" or ") : (keys[0] ?? "");
+  }
+}

@@ -1,0 +1,72 @@
+/** Whether the text is safe, and how much of it there is. */
+
+import type { Standing } from "../sync/courier.ts";
+import type { Undelivered } from "../sync/outbox.ts";
+import type { Segment } from "../text/segment.ts";
+import { countWords } from "../text/words.ts";
+import { announce, element, fromTemplate } from "./dom.ts";
+
+const LABELS: Record<Standing, string> = {
+  connecting: "Connecting",
+  saved: "Saved",
+  saving: "Saving",
+  offline: "Offline",
+  failing: "Not saved",
+  elsewhere: "Open elsewhere",
+  gone: "Deleted",
+};
+/** A commit takes a few ms, so without this the label would flicker with every key. */
+const SETTLE_MS = 400;
+const COUNT_MS = 300;
+
+let settling: ReturnType<typeof setTimeout> | undefined;
+let countIsDue = false;
+
+export function showStanding(standing: Standing, detail = ""): void {
+  const pill = element("#standing");
+  const was = pill.dataset.standing;
+  if (standing === "saving" && was === "failing") return;
+  if (standing === "saved" && was === "saving") {
+    settling ??= setTimeout(() => draw(pill, standing, detail), SETTLE_MS);
+  } else if (standing !== was || settling) {
+    draw(pill, standing, detail);
+    if (standing === "offline") announce("Offline. Your text is kept in this browser.");
+    else if (was === "offline") announce("Connected again.");
+  }
+}
+
+function draw(pill: HTMLElement, standing: Standing, detail: string): void {
+  clearTimeout(settling);
+  settling = undefined;
+  pill.dataset.standing = standing;
+  pill.textContent = LABELS[standing];
+  for (const banner of document.querySelectorAll<HTMLElement>("[data-when]")) {
+    banner.hidden = banner.dataset.when !== standing;
+  }
+  element("#failure-detail").textContent = detail;
+}
+
+export function showCounts(segments: Segment[]): void {
+  if (countIsDue) return;
+  countIsDue = true;
+  setTimeout(() => {
+    countIsDue = false;
+    const words = segments.reduce((sum, segment) => sum + countWords(segment.text), 0);
+    const confirmed = segments.filter((segment) => segment.confirmed).length;
+    const progress = segments[0]?.source ? `${confirmed} of ${segments.length} confirmed · ` : "";
+    element("#counts").textContent =
+      `${progress}${words.toLocaleString("en")} word${words === 1 ? "" : "s"}`;
+  }, COUNT_MS);
+}
+
+export function offerBack(undelivered: Undelivered, discard: () => void): void {
+  const panel = fromTemplate("undelivered");
+  const text = element<HTMLTextAreaElement>("textarea", panel);
+  text.value = undelivered.texts.join("\n\n");
+  text.addEventListener("focus", () => text.select());
+  element("button", panel).addEventListener("click", () => {
+    discard();
+    panel.remove();
+  });
+  element("#banners").append(panel);
+}

@@ -1,0 +1,51 @@
+/** What every page has: htmx, dialogs and local times. */
+
+import "htmx.org";
+import { element } from "./page/dom.ts";
+import { Outbox } from "./sync/outbox.ts";
+
+document.addEventListener("click", ({ target }) => {
+  const button = (target as Element).closest<HTMLElement>("button");
+  if (!button) return;
+  const { opens, closes, query } = button.dataset;
+  if (opens) element<HTMLDialogElement>(`#${opens}`).showModal();
+  if (closes !== undefined) {
+    button.closest("dialog")?.close();
+    button.closest(".notice")?.remove();
+  }
+  if (query) {
+    const field = element<HTMLTextAreaElement>("#query");
+    field.value = query;
+    field.form?.requestSubmit();
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const sends = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing;
+  if (sends && event.target instanceof HTMLTextAreaElement) event.target.form?.requestSubmit();
+});
+
+// A modal dialog hides the page behind it, so a refusal of its form is shown inside it.
+const notice = element("#notice");
+document.addEventListener("htmx:before:request", () => {
+  if (document.querySelector("dialog[open]")) notice.replaceChildren();
+  (document.querySelector("dialog[open]") ?? document.body).prepend(notice);
+});
+document.addEventListener("htmx:error", ({ target }) => {
+  if ((target as Element).id === "model") return;
+  notice.replaceChildren(element<HTMLTemplateElement>("#unreachable").content.cloneNode(true));
+});
+
+for (const time of document.querySelectorAll("time")) {
+  const format = { dateStyle: "medium", timeStyle: "short" } as const;
+  time.textContent = new Date(time.dateTime).toLocaleString(undefined, format);
+}
+
+/** A deleted document's undelivered events go too. */
+async function eraseDeleted(): Promise<void> {
+  const outbox = await Outbox.open();
+  for (const id of await outbox.documentIds()) {
+    if ((await fetch(`/api/documents/${id}`)).status === 404) await outbox.erase(id);
+  }
+}
+if (document.querySelector(".library")) await eraseDeleted();

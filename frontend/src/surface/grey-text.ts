@@ -1,0 +1,128 @@
+/** The suggestion on screen. It is drawn beside the document, and is never in it. */
+
+import { type EditorState, StateEffect, StateField, type Transaction } from "@codemirror/state";
+import { Decoration, EditorView, showTooltip, type Tooltip, WidgetType } from "@codemirror/view";
+
+export interface Grey {
+  id: string;
+  proof: string | null;
+  at: number;
+  /** The grey text, and then its alternatives if the list is open. */
+  rows: string[];
+  row: number;
+  /** The person has called for the list or moved in it, so Enter means "take". */
+  engaged: boolean;
+}
+
+export const setGrey = StateEffect.define<Grey | null>();
+
+export const greyField = StateField.define<Grey | null>({
+  create: () => null,
+  update(grey, transaction) {
+    const effect = transaction.effects.findLast((candidate) => candidate.is(setGrey));
+    if (effect) return effect.value as Grey | null;
+    if (!grey) return null;
+    if (transaction.docChanged) return typedThrough(grey, transaction);
+    const { empty, head } = transaction.newSelection.main;
+    return empty && head === grey.at ? grey : null;
+  },
+});
+
+export function greyText(state: EditorState): string {
+  const grey = state.field(greyField);
+  return grey?.rows[grey.row] ?? "";
+}
+
+/** Happens in the key's own transaction, so the grey text moves on without the server. */
+function typedThrough(grey: Grey, transaction: Transaction): Grey | null {
+  const caret = transaction.newSelection.main.head;
+  let onlyInserts = caret > grey.at && !transaction.isUserEvent("input.type.compose");
+  transaction.changes.iterChangedRanges((from, to, _, end) => {
+    onlyInserts &&= from === grey.at && to === from && end === caret;
+  });
+  const typed = onlyInserts ? transaction.newDoc.sliceString(grey.at, caret) : null;
+  const shown = grey.rows[grey.row] ?? "";
+  if (typed === null || !shown.startsWith(typed) || shown === typed) return null;
+  return { ...grey, at: caret, rows: [shown.slice(typed.length)], row: 0, engaged: false };
+}
+
+class GreyWidget extends WidgetType {
+  readonly text: string;
+  readonly #take: () => void;
+
+  constructor(text: string, take: () => void) {
+    super();
+    this.text = text;
+    this.#take = take;
+  }
+
+  override eq(other: GreyWidget): boolean {
+    return other.text === this.text;
+  }
+
+  toDOM(): HTMLElement {
+    const span = document.createElement("span");
+    span.className = "grey";
+    span.textContent = this.text;
+    span.setAttribute("aria-hidden", "true");
+    // A touch keyboard has no Tab key.
+    span.addEventListener("pointerdown", (event) => {
+      if (event.pointerType !== "touch") return;
+      event.preventDefault();
+      this.#take();
+    });
+    return span;
+  }
+
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+function list(grey: Grey, state: EditorState, take: (row: number) => void): Tooltip {
+  const before = state.sliceDoc(Math.max(0, grey.at - 40), grey.at);
+  const begun = grey.rows.every((row) => /^\s/.test(row)) ? "" : (/\S*$/.exec(before)?.[0] ?? "");
+  return {
+    pos: grey.at - begun.length,
+    create() {
+      const dom = document.createElement("ul");
+      dom.id = "alternatives";
+      dom.setAttribute("role", "listbox");
+      dom.setAttribute("aria-label", "Suggestions");
+      for (const [place, text] of grey.rows.entries()) {
+        const item = dom.appendChild(document.createElement("li"));
+        item.id = `alternative-${place}`;
+        item.setAttribute("role", "option");
+        item.setAttribute("aria-selected", String(place === grey.row));
+        item.appendChild(document.createElement("span")).textContent = begun;
+        item.append(text);
+        item.addEventListener("mousedown", (event) => {
+          event.preventDefault();
+          take(place);
+        });
+      }
+      return { dom, offset: { x: -10, y: 4 } };
+    },
+  };
+}
+
+export function greyTextDisplay(takeWord: () => void, takeRow: (row: number) => void) {
+  return [
+    greyField,
+    EditorView.decorations.compute([greyField], (state) => {
+      const grey = state.field(greyField);
+      if (!grey) return Decoration.none;
+      const widget = new GreyWidget(greyText(state), takeWord);
+      return Decoration.set(Decoration.widget({ widget, side: 1 }).range(grey.at));
+    }),
+    showTooltip.compute([greyField], (state) => {
+      const grey = state.field(greyField);
+      return grey && grey.rows.length > 1 ? list(grey, state, takeRow) : null;
+    }),
+    EditorView.contentAttributes.from(greyField, (grey): Record<string, string> =>
+      grey?.engaged && grey.rows.length > 1
+        ? { "aria-controls": "alternatives", "aria-activedescendant": `alternative-${grey.row}` }
+        : {},
+    ),
+  ];
+}

@@ -1,0 +1,147 @@
+/** Decides which of the server's suggestions reach the screen, and carries out what is done to them. */
+
+import { EditorView } from "@codemirror/view";
+import type { Draft, Suggestion } from "../sync/protocol.ts";
+import { firstWord } from "../text/words.ts";
+import { type Grey, greyField, greyText, greyTextDisplay, setGrey } from "./grey-text.ts";
+import type { Surface } from "./surface.ts";
+
+/** After a hurried silence, the model has caught up by the time that a pause is this long. */
+const ASK_AGAIN_MS = 250;
+/** A screen reader hears a suggestion only if typing pauses, so that it does not talk over it. */
+const ANNOUNCE_MS = 500;
+const ANSWERED = ["edit", "accept", "caret", "request"];
+
+export class Prompter {
+  readonly extension;
+  readonly #surface: () => Surface;
+  readonly #emit: (event: Draft) => void;
+  readonly #announce: (text: string) => void;
+  #awaited: { seq: number; asked: boolean } | null = null;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #announcedId = "";
+
+  constructor(
+    surface: () => Surface,
+    emit: (event: Draft) => void,
+    announce: (text: string) => void,
+  ) {
+    this.#surface = surface;
+    this.#emit = emit;
+    this.#announce = announce;
+    this.extension = [
+      greyTextDisplay(
+        () => this.take("word"),
+        (row) => this.#moveTo(row) && this.take("all"),
+      ),
+      EditorView.domEventObservers({
+        blur: () => queueMicrotask(() => this.#surface().view.hasFocus || this.hide()),
+        compositionstart: () => this.hide(),
+        compositionend: (_, view) => {
+          // CodeMirror reads the composed text a moment after the event.
+          setTimeout(() => view.compositionStarted || this.#surface().reportCaret(), 60);
+        },
+      }),
+    ];
+  }
+
+  get #grey(): Grey | null {
+    return this.#surface().view.state.field(greyField);
+  }
+
+  /** Only the answer to the latest question may be drawn. */
+  noteEvent(event: Draft, seq: number): void {
+    if (!ANSWERED.includes(event.type)) return;
+    clearTimeout(this.#timer);
+    this.#awaited = { seq, asked: event.type === "request" && event.cause === "asked" };
+  }
+
+  receive(message: Suggestion): void {
+    const surface = this.#surface();
+    const { view } = surface;
+    const awaited = this.#awaited;
+    if (message.seq !== awaited?.seq || view.compositionStarted || !view.hasFocus) return;
+    clearTimeout(this.#timer);
+    const { id, text, proof } = message;
+    if (id === null) {
+      if (this.#grey) view.dispatch({ effects: setGrey.of(null) });
+      if (message.hurried) this.#timer = setTimeout(() => this.ask("pause"), ASK_AGAIN_MS);
+      if (awaited.asked) this.#announce("No suggestion here.");
+    } else if (!message.draft) {
+      const rows = [text, ...(message.as_list ? message.alternatives.map((row) => row.text) : [])];
+      this.#show({
+        id,
+        proof,
+        rows,
+        row: 0,
+        at: view.state.selection.main.head,
+        engaged: awaited.asked,
+      });
+    } else if (message.done) {
+      surface.insert(text, { cause: "accept", suggestion: id, proof });
+    }
+  }
+
+  ask(cause: "asked" | "pause"): boolean {
+    this.#emit({ type: "request", cause, ...this.#surface().selection() });
+    return true;
+  }
+
+  take(amount: "word" | "all"): boolean {
+    const grey = this.#grey;
+    if (!grey) return false;
+    const text = greyText(this.#surface().view.state);
+    const taken = amount === "word" ? firstWord(text) : text;
+    this.#surface().insert(taken, { cause: "accept", suggestion: grey.id, proof: grey.proof });
+    return true;
+  }
+
+  /** In a list that opened by itself, Enter still starts a new line. */
+  takeChosenRow(): boolean {
+    return this.#grey?.engaged === true && this.take("all");
+  }
+
+  dismiss(): boolean {
+    const grey = this.#grey;
+    if (grey) this.#emit({ type: "dismiss", suggestion: grey.id });
+    this.hide();
+    return grey !== null;
+  }
+
+  step(rows: number): boolean {
+    const grey = this.#grey;
+    if (!grey || grey.rows.length < 2) return false;
+    return this.#moveTo((grey.row + rows + grey.rows.length) % grey.rows.length);
+  }
+
+  /** Also drops any answer that is on its way. */
+  hide(): void {
+    this.#awaited = null;
+    clearTimeout(this.#timer);
+    if (this.#grey) this.#surface().view.dispatch({ effects: setGrey.of(null) });
+  }
+
+  #moveTo(row: number): boolean {
+    const grey = this.#grey;
+    if (!grey) return false;
+    this.#emit({ type: "navigate", suggestion: grey.id, row });
+    this.#surface().view.dispatch({ effects: setGrey.of({ ...grey, row, engaged: true }) });
+    return true;
+  }
+
+  #show(grey: Grey): void {
+    const before = this.#grey;
+    this.#surface().view.dispatch({ effects: setGrey.of(grey) });
+    const [text = "", ...alternatives] = grey.rows;
+    if (before?.id !== grey.id || before.rows.join("\n") !== grey.rows.join("\n")) {
+      this.#emit({ type: "shown", suggestion: grey.id, text, alternatives });
+    }
+    if (grey.id === this.#announcedId || grey.engaged) return;
+    this.#timer = setTimeout(() => {
+      this.#announcedId = grey.id;
+      const { state } = this.#surface().view;
+      const begun = /\S*$/.exec(state.sliceDoc(Math.max(0, grey.at - 40), grey.at))?.[0];
+      this.#announce(`Suggestion: ${/^\s/.test(text) ? text.trim() : begun + text}`);
+    }, ANNOUNCE_MS);
+  }
+}

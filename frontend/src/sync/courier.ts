@@ -1,0 +1,180 @@
+/** Gets every event to the server once and in order, or else hands its text back. */
+
+import { Line } from "./line.ts";
+import type { Backlog, Outbox, Undelivered } from "./outbox.ts";
+import {
+  type Draft,
+  GONE,
+  type Reference,
+  type ServerMessage,
+  type State,
+  type Suggestion,
+  TAKEN_OVER,
+} from "./protocol.ts";
+import { salvage } from "./salvage.ts";
+
+export type Standing =
+  "connecting" | "saved" | "saving" | "offline" | "failing" | "elsewhere" | "gone";
+
+export interface Listener {
+  /** The page must start again from this state. */
+  opened(state: State): void;
+  /** The page must take no more input until it is opened again. */
+  closed(): void;
+  suggestion(message: Suggestion): void;
+  standing(standing: Standing, detail?: string): void;
+  undelivered(undelivered: Undelivered): void;
+}
+
+const RETRY_MS = [100, 250, 500, 1000, 2000];
+const CLOCK_MS = 60_000;
+const WORTH_SAVING = ["edit", "accept", "confirm", "assist"];
+
+type Ending = "delivered" | "refused" | "stopped";
+
+export class Courier {
+  readonly #documentId: string;
+  readonly #outbox: Outbox;
+  readonly #listener: Listener;
+  #own: (Backlog & { seq: number }) | null = null;
+  #line: Line | null = null;
+  #lastWorthSaving = 0;
+  #clockDue = 0;
+
+  constructor(documentId: string, outbox: Outbox, listener: Listener) {
+    this.#documentId = documentId;
+    this.#outbox = outbox;
+    this.#listener = listener;
+  }
+
+  get hasUnsavedText(): boolean {
+    return (this.#own?.events[0]?.seq ?? Infinity) <= this.#lastWorthSaving;
+  }
+
+  /** Older pages' events go first, under their own ids, since this page's text builds on them. */
+  async run(): Promise<void> {
+    for (const undelivered of await this.#outbox.undelivered(this.#documentId)) {
+      this.#listener.undelivered(undelivered);
+    }
+    for (const backlog of await this.#outbox.backlogs(this.#documentId)) {
+      if ((await this.#deliver(backlog)) === "stopped") return;
+    }
+    while (
+      (await this.#deliver({ client: newClientId(), revision: -1, events: [] })) !== "stopped"
+    ) {}
+  }
+
+  emit(draft: Draft, t = performance.now()): Reference {
+    const own = this.#own;
+    if (!own) return { client: "", seq: 0 };
+    const event = { ...draft, seq: ++own.seq, t };
+    own.events.push(event);
+    this.#line?.send(event);
+    this.#outbox.add(this.#documentId, own, event);
+    if (WORTH_SAVING.includes(event.type)) {
+      this.#lastWorthSaving = event.seq;
+      if (this.#line) this.#listener.standing("saving");
+    }
+    return { client: own.client, seq: event.seq };
+  }
+
+  /** Keeps connecting as one client. A revision of -1 marks this page's own, new client. */
+  async #deliver(backlog: Backlog): Promise<Ending> {
+    let ending: Ending | undefined;
+    let failures = 0;
+    while (!ending) {
+      const hello = {
+        client: backlog.client,
+        revision: backlog.revision < 0 ? null : backlog.revision,
+      };
+      const line: Line = new Line(this.#documentId, hello, (message) => {
+        failures = 0;
+        ending ??= this.#receive(message, backlog, line);
+        if (ending) line.close();
+      });
+      const code = await line.closed;
+      this.#line = null;
+      if (code === TAKEN_OVER || code === GONE) ending = "stopped";
+      if (code === GONE) await this.#outbox.erase(this.#documentId);
+      if (ending === "stopped") this.#listener.standing(code === GONE ? "gone" : "elsewhere");
+      if (!ending) {
+        this.#listener.standing("offline");
+        await retryTime(RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)] ?? 0);
+      }
+    }
+    this.#listener.closed();
+    if (ending === "stopped") return ending;
+    this.#own = null;
+    const texts = salvage(backlog.events);
+    const undelivered = { documentId: this.#documentId, client: backlog.client, texts };
+    if (texts.length) this.#listener.undelivered(undelivered);
+    if (ending === "refused") await this.#outbox.giveUp(undelivered);
+    return ending;
+  }
+
+  #receive(message: ServerMessage, backlog: Backlog, line: Line): Ending | undefined {
+    switch (message.type) {
+      case "state":
+        return this.#greeted(message, backlog, line);
+      case "ack":
+        return this.#acknowledged(message.seq, backlog);
+      case "suggestion":
+        if (backlog === this.#own) this.#listener.suggestion(message);
+        return;
+      case "pong":
+        if (performance.now() >= this.#clockDue && backlog === this.#own) {
+          this.#clockDue = performance.now() + CLOCK_MS;
+          this.emit({ type: "clock", sent_t: message.t, server_ms: message.server_ms });
+        }
+        return;
+      case "error":
+        if (message.code !== "storage") return "refused";
+        this.#listener.standing("failing", message.message);
+        return;
+    }
+  }
+
+  #greeted(state: State, backlog: Backlog, line: Line): Ending | undefined {
+    if (backlog.revision < 0) {
+      this.#own = Object.assign(backlog, { revision: state.revision, seq: 0 });
+      this.#lastWorthSaving = 0;
+      this.#listener.opened(state);
+    }
+    const ending = this.#acknowledged(state.seq, backlog);
+    if (ending || state.conflict) return ending ?? "refused";
+    for (const event of backlog.events) line.send(event);
+    if (backlog === this.#own) {
+      this.#line = line;
+      this.#clockDue = 0; // The page's clock may have stood still while the machine slept.
+      line.ping();
+    }
+    return;
+  }
+
+  #acknowledged(seq: number, backlog: Backlog): Ending | undefined {
+    backlog.events = backlog.events.filter((event) => event.seq > seq);
+    this.#outbox.acknowledge(this.#documentId, backlog.client, seq);
+    if (backlog !== this.#own) return backlog.events.length ? undefined : "delivered";
+    this.#listener.standing(this.hasUnsavedText ? "saving" : "saved");
+    return;
+  }
+}
+
+/** A hidden tab with a lost socket waits, or it would take the document from the tab in use. */
+async function retryTime(milliseconds: number): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  if (document.hidden) {
+    await new Promise((resolve) =>
+      document.addEventListener("visibilitychange", resolve, { once: true }),
+    );
+  }
+}
+
+/** `crypto.randomUUID` is missing from pages served over plain HTTP, except on loopback. */
+function newClientId(): string {
+  const digits = [...crypto.getRandomValues(new Uint8Array(32))].map((byte) => byte % 16);
+  digits[12] = 4;
+  digits[16] = 8 + ((digits[16] ?? 0) % 4);
+  const hex = digits.map((digit) => digit.toString(16)).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}

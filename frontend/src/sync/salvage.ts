@@ -1,0 +1,28 @@
+import type { ClientEvent } from "./protocol.ts";
+
+/** The stretches of text that some events wrote, with their corrections applied. */
+export function salvage(events: ClientEvent[]): string[] {
+  const stretches: { segment: number; start: number; characters: string[] }[] = [];
+  for (const event of events) {
+    if (event.type !== "edit" && event.type !== "accept") continue;
+    const inserted = [...event.text];
+    let placed = false;
+    for (const stretch of stretches.filter(({ segment }) => segment === event.segment)) {
+      const { start, characters } = stretch;
+      if (event.start > start + characters.length) continue;
+      const joins: boolean = !placed && event.end >= start;
+      const kept = characters.slice(0, Math.max(0, event.start - start));
+      const rest = characters.slice(Math.max(0, event.end - start));
+      stretch.characters = kept.concat(joins ? inserted : [], rest);
+      if (joins) stretch.start = Math.min(start, event.start);
+      else if (start >= event.start) {
+        stretch.start = Math.max(start, event.end) - event.end + event.start + inserted.length;
+      }
+      placed ||= joins;
+    }
+    if (!placed)
+      stretches.push({ segment: event.segment, start: event.start, characters: inserted });
+    stretches.sort((a, b) => a.segment - b.segment || a.start - b.start);
+  }
+  return stretches.map(({ characters }) => characters.join("")).filter((text) => text.trim());
+}

@@ -1,0 +1,104 @@
+/** The document as this page has it. Every change passes through here and becomes an event. */
+
+import type { Cause, Draft, Reference } from "../sync/protocol.ts";
+import {
+  codePoints,
+  type Origin,
+  type Piece,
+  pieceOf,
+  Segment,
+  type SegmentData,
+  slice,
+  splitsPair,
+} from "./segment.ts";
+
+/** Text that an event removed or copied. Putting it back keeps its origins. */
+export interface Held extends Piece {
+  by: Reference;
+}
+
+export type Intent =
+  { cause: Cause; restores?: Held } | { cause: "accept"; suggestion: string; proof: string | null };
+
+export interface Step {
+  segment: Segment;
+  from: number;
+  inserted: string;
+  removed: Held;
+}
+
+const ORIGINS: Partial<Record<Intent["cause"], Origin>> = {
+  type: "human",
+  compose: "human",
+  paste: "pasted",
+  drop: "pasted",
+  correct: "pasted",
+  external: "pasted",
+  source: "imported",
+  accept: "model",
+};
+/** Keeps each message well under the server's limit, even if every character needs escaping. */
+const UNITS_AN_EVENT = 200_000;
+
+export class Manuscript {
+  readonly segments: Segment[];
+  readonly #emit: (event: Draft) => Reference;
+
+  constructor(segments: SegmentData[], emit: (event: Draft) => Reference) {
+    this.segments = segments.map((data) => new Segment(data));
+    this.#emit = emit;
+  }
+
+  change(segment: Segment, from: number, to: number, text: string, intent: Intent): Step[] {
+    // A browser may replace half of a surrogate pair, which has no offset in code points.
+    const start = splitsPair(segment.text, from) ? from - 1 : from;
+    const end = splitsPair(segment.text, to) ? to + 1 : to;
+    const whole = (
+      segment.text.slice(start, from) +
+      text +
+      segment.text.slice(to, end)
+    ).toWellFormed();
+    const restores = "restores" in intent && intent.restores?.text === whole && intent.restores;
+    const piece = restores || pieceOf(whole, ORIGINS[intent.cause] ?? "unverified");
+
+    const steps: Step[] = [];
+    let done = 0;
+    do {
+      const limit = done + UNITS_AN_EVENT;
+      const part = slice(piece, done, splitsPair(whole, limit) ? limit + 1 : limit);
+      const at = start + done;
+      const until = done ? at : end;
+      const place = { ...segment.range(at, until), text: part.text };
+      const offset = codePoints(whole, done);
+      const by = this.#emit(
+        intent.cause === "accept"
+          ? { type: "accept", ...place, suggestion: intent.suggestion, proof: intent.proof }
+          : {
+              type: "edit",
+              ...place,
+              cause: intent.cause,
+              ...(restores && whole ? { restores: { ...restores.by, offset } } : {}),
+            },
+      );
+      steps.push({
+        segment,
+        from: at,
+        inserted: part.text,
+        removed: { ...slice(segment, at, until), by },
+      });
+      segment.replace(at, until, part);
+      done += part.text.length;
+    } while (done < whole.length);
+    return steps;
+  }
+
+  copy(segment: Segment, from: number, to: number): Held {
+    const by = this.#emit({ type: "copy", ...segment.range(from, to) });
+    return { ...slice(segment, from, to), by };
+  }
+
+  confirm(segment: Segment): void {
+    this.#emit({ type: "confirm", segment: segment.id });
+    segment.confirmed = true;
+  }
+}

@@ -1,0 +1,104 @@
+"""Answers one socket's questions with its document's model. A new question cancels the last."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from foreword.clock import now
+from foreword.editing.grey_text import GreyText, Question
+from foreword.editing.protocol import Suggestion
+from foreword.text.document import Document
+from foreword.text.log import AnswerRow
+from foreword_models.catalog.card import language_pair
+from foreword_models.errors import ModelError
+from foreword_models.policy.scoping import Decision
+from foreword_models.pool import ModelPool
+from foreword_models.prediction.request import Answer
+from foreword_models.prediction.suggester import Suggester
+
+logger = logging.getLogger(__name__)
+
+
+def pair_of(document: Document) -> str | None:
+    if document.source_lang and document.target_lang:
+        return language_pair(document.source_lang, document.target_lang)
+    return None
+
+
+def model_name(document: Document, pool: ModelPool) -> str | None:
+    return document.assist.model or pool.shelf.default_for(pair_of(document))
+
+
+class Assistant:
+    def __init__(
+        self,
+        document: Document,
+        grey_text: GreyText,
+        pool: ModelPool,
+        deliver: Callable[[Suggestion, AnswerRow], None],
+    ) -> None:
+        self._document, self._grey_text, self._pool = document, grey_text, pool
+        self._deliver = deliver
+        self._task: asyncio.Task[None] | None = None
+        self._waiting: Question | None = None
+        self._said = Decision()
+        self._suggester: Suggester | None = None
+        self.reconsider()
+
+    def reconsider(self) -> None:
+        """Choose the model for the document's `assist`, and start to load it."""
+        self.fall_silent()
+        self._suggester = None
+        self._name = model_name(self._document, self._pool)
+        if self._name and self._document.assist.mode != "off":
+            self._pool.prepare(self._name)
+
+    def ask(self, question: Question) -> None:
+        if self._task:
+            self._task.cancel()
+        self._waiting, self._said = question, Decision()
+        self._task = asyncio.create_task(self._answer(question))
+
+    def fall_silent(self) -> None:
+        """Stop all work, and end an answer that is under way with what it has said so far."""
+        if self._task:
+            self._task.cancel()
+        if self._suggester:
+            self._suggester.stop()
+        self._conclude()
+
+    async def _answer(self, question: Question) -> None:
+        try:
+            if question.request and (suggester := await self._ready_suggester()):
+                async for answer in suggester.suggest(question.request):
+                    self._send(question, answer)
+            elif self._suggester:
+                self._suggester.stop()
+        except ModelError:
+            pass  # The pool or the scheduler has reported it.
+        except Exception:
+            logger.exception("Prediction failed")
+        self._conclude()
+
+    async def _ready_suggester(self) -> Suggester | None:
+        """Typing does not wait for a download, unless `assist` pins the model."""
+        if self._suggester is None and self._name:
+            if not (self._document.assist.model or self._pool.shelf.has(self._name)):
+                return None
+            model = await self._pool.model(self._name)
+            self._suggester = Suggester(
+                model, model.engine.card.prompt_for(pair_of(self._document))
+            )
+        return self._suggester
+
+    def _conclude(self) -> None:
+        if self._waiting:
+            self._send(self._waiting, Answer(self._said, done=True))
+
+    def _send(self, question: Question, answer: Answer) -> None:
+        self._waiting = None if answer.done else question
+        self._said = answer.decision
+        signature = (
+            self._suggester.model.signature if self._suggester and question.request else None
+        )
+        self._deliver(*self._grey_text.reply(question, answer, signature, now()))

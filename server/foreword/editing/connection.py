@@ -1,0 +1,161 @@
+"""The socket's shell: reads frames into the session, and sends what comes of them."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
+from foreword import limits
+from foreword.clock import now
+from foreword.editing import protocol
+from foreword.editing.assistant import Assistant
+from foreword.editing.grey_text import GreyText
+from foreword.editing.pace import Pace
+from foreword.editing.protocol import Ack, Error, Outgoing, Pong, RefusedError, Suggestion
+from foreword.editing.recall import recall
+from foreword.editing.session import Session
+from foreword.errors import NotFoundError, StorageError
+from foreword.services import Services
+from foreword.text.log import AnswerRow
+
+MAX_UNSENT_MESSAGES = 64
+TURN_SECONDS = 0.002
+"""A client with a backlog lets others run this often."""
+NORMAL_CLOSURE, TRY_AGAIN_LATER = 1000, 1013
+
+
+@dataclass(frozen=True)
+class Transport:
+    receive: Callable[[], Awaitable[str | None]]
+    """Gives None for a binary frame. Like `send`, raises OSError once the client has gone."""
+    send: Callable[[str], Awaitable[None]]
+
+
+class Connection:
+    """Whenever a bound is reached, reading pauses. So a client can hold up nobody but itself."""
+
+    def __init__(
+        self, services: Services, person: str, document_id: str, transport: Transport
+    ) -> None:
+        self._services, self._writer = services, services.writer
+        self._person, self._document_id, self._transport = person, document_id, transport
+        self._sign = partial(services.keys.sign, f"offer {document_id}")
+        self._unsent: asyncio.Queue[Outgoing] = asyncio.Queue()
+        self._pace = Pace(limits.EVENTS_A_SECOND, limits.EVENT_BURST)
+        self._session: Session | None = None
+        self._last_event = 0
+        self._acknowledged = 0
+        self._ack_due = asyncio.Event()
+        self._close_code = NORMAL_CLOSURE
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def serve(self) -> int:
+        """Returns the code to close with."""
+        self._tasks = [asyncio.create_task(job()) for job in (self._read, self._send, self._ack)]
+        try:
+            finished, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in finished:
+                if not task.cancelled():
+                    task.result()
+        except OSError:
+            pass
+        except NotFoundError:
+            return protocol.GONE
+        except StorageError:
+            return TRY_AGAIN_LATER
+        finally:
+            self._stop(self._close_code)
+        return self._close_code
+
+    def _stop(self, code: int) -> None:
+        """Nothing reaches the document or the log after this returns."""
+        self._close_code = code
+        for task in self._tasks:
+            task.cancel()
+        if session := self._session:
+            self._assistant.fall_silent()
+            self._session = None
+            self._services.open_documents.release(session.document)
+
+    async def _read(self) -> None:
+        turn_began = 0.0
+        while True:
+            frame = await self._transport.receive()
+            began, characters = time.monotonic(), len(frame or "")
+            try:
+                characters += await self._handle(protocol.decode(frame))
+            except RefusedError as refusal:
+                self._unsent.put_nowait(refusal.reply)
+            if self._unsent.qsize() > MAX_UNSENT_MESSAGES:
+                await self._unsent.join()
+            delay = self._pace.delay(1 + characters / limits.CHARACTERS_AN_EVENT, began)
+            if delay or began - turn_began > TURN_SECONDS:
+                await asyncio.sleep(delay)
+                turn_began = time.monotonic()
+
+    async def _handle(self, message: protocol.Incoming) -> int:
+        """Returns how many characters the log gained beyond those in the message."""
+        session = self._session
+        if isinstance(message, protocol.Ping):
+            self._unsent.put_nowait(Pong(message.t, time.time() * 1000))
+        elif isinstance(message, protocol.Hello):
+            if session:
+                raise RefusedError("hello", "This socket has said hello already.")
+            await self._greet(message)
+        elif session is None:
+            raise RefusedError("hello", "Say hello first.", message.seq)
+        elif session.is_new(message):
+            return await self._take(session, message)
+        else:
+            self._ack_due.set()
+        return 0
+
+    async def _greet(self, hello: protocol.Hello) -> None:
+        services = self._services
+        document = await services.open_documents.hold(self._person, self._document_id, self._stop)
+        session = Session(document, hello)
+        self._grey_text = GreyText(session, self._sign)
+        self._assistant = Assistant(document, self._grey_text, services.models, self._deliver)
+        self._session, self._acknowledged = session, session.last_seq
+        self._unsent.put_nowait(session.state())
+
+    async def _take(self, session: Session, event: protocol.ClientEvent) -> int:
+        while event.seq - self._acknowledged > limits.UNACKNOWLEDGED_EVENTS:
+            await asyncio.sleep(0.02)
+        await recall(session, event, self._writer, self._sign)
+        received = now()
+        row = session.apply(event, received)
+        self._last_event = self._services.open_documents.record(row)
+        if isinstance(event, protocol.AssistChange):
+            self._assistant.reconsider()
+        if question := self._grey_text.question(event, received):
+            self._assistant.ask(question)
+        self._ack_due.set()
+        return len(row.removed or row.text or "")
+
+    def _deliver(self, message: Suggestion, row: AnswerRow) -> None:
+        self._unsent.put_nowait(message)
+        self._writer.append("answers", row)
+
+    async def _send(self) -> None:
+        while True:
+            message = await self._unsent.get()
+            await self._transport.send(msgspec.json.encode(message).decode())
+            self._unsent.task_done()
+
+    async def _ack(self) -> None:
+        while await self._ack_due.wait() and self._session:
+            self._ack_due.clear()
+            seq = self._session.last_seq
+            try:
+                await self._writer.committed(self._last_event)
+            except StorageError as error:
+                self._unsent.put_nowait(Error(None, "storage", str(error)))
+                self._ack_due.set()
+            else:
+                self._acknowledged = seq
+                self._unsent.put_nowait(Ack(seq))
+            await self._unsent.join()

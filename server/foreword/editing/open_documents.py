@@ -1,0 +1,82 @@
+"""The documents that a socket holds. For these, memory is ahead of the stored state."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from foreword.editing.protocol import GONE, TAKEN_OVER
+from foreword.store import documents
+from foreword.store.writer import Writer
+from foreword.text.document import Document
+from foreword.text.log import Event
+
+SAVE_EVERY_EVENTS = 2000
+"""Bounds what has to be replayed after a crash."""
+
+Evict = Callable[[int], None]
+
+
+@dataclass
+class _Held:
+    document: Document
+    evict: Evict
+    last_event: int = 0
+    unsaved_events: int = 0
+
+
+class OpenDocuments:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._held: dict[str, _Held] = {}
+        self._changing_hands = asyncio.Lock()
+
+    async def hold(self, person: str, document_id: str, evict: Evict) -> Document:
+        """Take a document from whoever has it. All that it contains is committed."""
+        async with self._changing_hands:
+            await self._writer.run(documents.check_owner, person, document_id)
+            self._evict(document_id, TAKEN_OVER)
+            document = await self._writer.run(documents.load, person, document_id)
+            self._held[document_id] = _Held(document, evict)
+            return document
+
+    def release(self, document: Document) -> None:
+        held = self._held.get(document.id)
+        if held and held.document is document:
+            self._save(self._held.pop(document.id))
+
+    def record(self, event: Event) -> int:
+        """Log an event that has been applied, and return its id."""
+        held = self._held[event.document_id]
+        held.last_event = self._writer.append("events", event)
+        held.unsaved_events += 1
+        if held.unsaved_events >= SAVE_EVERY_EVENTS:
+            self._save(held)
+        return held.last_event
+
+    async def read(self, person: str, document_id: str) -> Document:
+        self.save(document_id)
+        return await self._writer.run(documents.load, person, document_id)
+
+    def save(self, document_id: str) -> None:
+        if held := self._held.get(document_id):
+            self._save(held)
+
+    def save_all(self) -> None:
+        for held in self._held.values():
+            self._save(held)
+
+    async def delete(self, person: str, document_id: str) -> None:
+        async with self._changing_hands:
+            await self._writer.run(documents.check_owner, person, document_id)
+            self._evict(document_id, GONE)
+            await self._writer.run(documents.delete, document_id)
+
+    def _evict(self, document_id: str, code: int) -> None:
+        if held := self._held.get(document_id):
+            held.evict(code)
+            self.release(held.document)
+
+    def _save(self, held: _Held) -> None:
+        if held.unsaved_events:
+            self._writer.defer(documents.checkpoint(held.document, held.last_event))
+            held.unsaved_events = 0

@@ -1,0 +1,213 @@
+"""The socket's messages. docs/protocol.md describes each."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from foreword import limits
+from foreword_models.assist import Assist
+
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Milliseconds = Annotated[float, Meta(ge=-1e15, le=1e15)]
+Short = Annotated[str, Meta(max_length=100)]
+ClientId = Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}\Z")]
+Cause = Literal[
+    "type", "compose", "delete", "cut", "paste", "drop", "undo", "redo",
+    "correct", "external", "source",
+]  # fmt: skip
+ErrorCode = Literal["malformed", "too_large", "hello", "gap", "conflict", "range", "storage"]
+
+TAKEN_OVER = 4001
+GONE = 4004
+
+
+class Message(Struct, tag_field="type", tag=str.lower, kw_only=True):
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Hello(Message):
+    client: ClientId
+    revision: Count | None = None
+
+
+class Ping(Message):
+    t: Milliseconds
+
+
+class ClientEvent(Message, kw_only=True):
+    seq: Count
+    t: Milliseconds
+
+
+class Ranged(ClientEvent, kw_only=True):
+    segment: Count
+    start: Count
+    end: Count
+
+
+class Reference(Struct, frozen=True):
+    """A place in the text that an earlier event removed or copied."""
+
+    client: ClientId
+    seq: Count
+    offset: Count = 0
+
+
+class Edit(Ranged, kw_only=True):
+    text: str
+    cause: Cause
+    restores: Reference | None = None
+
+
+class Accept(Ranged, kw_only=True):
+    text: str
+    suggestion: Short | None
+    proof: str | None = None
+
+
+class Copy(Ranged):
+    pass
+
+
+class Caret(Ranged):
+    pass
+
+
+class Request(Ranged, kw_only=True):
+    cause: Literal["asked", "pause"] = "asked"
+
+
+class Shown(ClientEvent, kw_only=True):
+    suggestion: Short
+    text: str | None = None
+    alternatives: list[str] = []
+
+
+class Dismiss(ClientEvent, kw_only=True):
+    suggestion: Short
+
+
+class Navigate(ClientEvent, kw_only=True):
+    suggestion: Short
+    row: Count
+
+
+class Confirm(ClientEvent, kw_only=True):
+    segment: Count
+
+
+class KeyDown(ClientEvent, kw_only=True):
+    key: Short
+    code: Short = ""
+    modifiers: Short = ""
+    repeat: bool = False
+    composing: bool = False
+
+
+class KeyUp(KeyDown):
+    pass
+
+
+class Focus(ClientEvent, kw_only=True):
+    target: Literal["editor", "page"]
+    focused: bool
+
+
+class Clock(ClientEvent, kw_only=True):
+    sent_t: Milliseconds
+    server_ms: Milliseconds
+
+
+class AssistChange(ClientEvent, tag="assist", kw_only=True):
+    assist: Assist
+
+
+Incoming = (
+    Hello | Ping | Edit | Accept | Copy | Caret | Request | Shown | Dismiss | Navigate | Confirm
+    | KeyDown | KeyUp | Focus | Clock | AssistChange
+)  # fmt: skip
+
+
+class State(Message):
+    seq: int
+    revision: int
+    segments: list[dict[str, object]]
+    assist: Assist
+    conflict: bool
+
+
+class Ack(Message):
+    seq: int
+
+
+class Pong(Message):
+    t: float
+    server_ms: float
+
+
+class Alternative(Struct):
+    text: str
+    confidence: float
+
+
+class Suggestion(Message):
+    seq: int
+    id: str | None
+    segment: int
+    start: int
+    text: str
+    done: bool
+    confidence: float | None = None
+    alternatives: list[Alternative] = []
+    as_list: bool = False
+    hurried: bool = False
+    draft: bool = False
+    proof: str | None = None
+
+
+class Error(Message):
+    seq: int | None
+    code: ErrorCode
+    message: str
+
+
+Outgoing = State | Ack | Pong | Suggestion | Error
+
+
+class RefusedError(Exception):
+    """A message that changed nothing."""
+
+    def __init__(self, code: ErrorCode, message: str, seq: int | None = None) -> None:
+        self.reply = Error(seq, code, message)
+
+
+class _Numbered(Struct):
+    seq: Count | None = None
+
+
+_decoder: "msgspec.json.Decoder[Any]" = msgspec.json.Decoder(Incoming)
+
+
+def decode(frame: str | None) -> Incoming:
+    """Takes None for a binary frame."""
+    if frame is None:
+        raise RefusedError("malformed", "Send JSON in text frames.")
+    data = frame.encode()
+    if len(data) > limits.MESSAGE_BYTES:
+        problem = f"A message may have {limits.MESSAGE_BYTES:,} bytes. Send long text in parts."
+        raise RefusedError("too_large", problem, _seq_of(data))
+    try:
+        message: Incoming = _decoder.decode(data)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise RefusedError("malformed", str(error)[:300], _seq_of(data)) from None
+    return message
+
+
+def _seq_of(data: bytes) -> int | None:
+    try:
+        return msgspec.json.decode(data, type=_Numbered).seq
+    except (msgspec.DecodeError, RecursionError):
+        return None

@@ -1,0 +1,64 @@
+"""Deriving the origin of inserted text. A client reports what it did, and never an origin."""
+
+from collections import OrderedDict
+
+from foreword.editing.offers import Offer
+from foreword.editing.protocol import Accept, Edit
+from foreword.text.origins import Piece
+from foreword.text.segment import Segment
+
+MAX_OFFERS = 64
+MAX_HELD_PIECES = 1000
+MAX_HELD_CHARACTERS = 500_000
+ORIGIN_BY_CAUSE = {
+    "type": "human",
+    "compose": "human",
+    "paste": "pasted",
+    "drop": "pasted",
+    "correct": "pasted",
+    "external": "pasted",
+}
+
+
+class Provenance:
+    """Keeps the newest offers and removed text. Older ones are recalled from the log."""
+
+    def __init__(self) -> None:
+        self.offers: OrderedDict[str, Offer] = OrderedDict()
+        self.held: OrderedDict[tuple[str, int], Piece] = OrderedDict()
+        self._held_characters = 0
+
+    def remember(self, offer: Offer) -> None:
+        """A suggestion's id covers all that was ever offered under it."""
+        if known := self.offers.pop(offer.id, None):
+            texts = {*known.alternatives, *offer.alternatives}
+            if not offer.text.startswith(known.text):
+                texts.add(known.text)
+            offer = Offer(
+                offer.id, offer.segment, offer.start, offer.text, tuple(texts), offer.draft
+            )
+        self.offers[offer.id] = offer
+        if len(self.offers) > MAX_OFFERS:
+            self.offers.popitem(last=False)
+
+    def hold(self, client: str, seq: int, piece: Piece) -> None:
+        self.held[client, seq] = piece
+        self._held_characters += len(piece.text)
+        while len(self.held) > MAX_HELD_PIECES or (
+            self._held_characters > MAX_HELD_CHARACTERS and len(self.held) > 1
+        ):
+            self._held_characters -= len(self.held.popitem(last=False)[1].text)
+
+    def of_edit(self, edit: Edit, segment: Segment) -> Piece:
+        if (place := edit.restores) is not None:
+            held = self.held.get((place.client, place.seq), Piece("", ""))
+            piece = held.part(place.offset, place.offset + len(edit.text))
+            return piece if piece.text == edit.text else Piece.of(edit.text, "unverified")
+        if edit.cause == "source" and edit.text in segment.source:
+            return Piece.of(edit.text, "imported")
+        return Piece.of(edit.text, ORIGIN_BY_CAUSE.get(edit.cause, "unverified"))
+
+    def offer_for(self, accept: Accept, segment: Segment) -> Offer | None:
+        offer = self.offers.get(accept.suggestion or "")
+        fits = offer and offer.covers(segment.id, segment.text, accept.start, accept.text)
+        return offer if fits else None

@@ -1,0 +1,116 @@
+"""One client's side of a document: which events count, and what they mean. No I/O, no clock."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from foreword import limits
+from foreword.editing.protocol import (
+    Accept,
+    ClientEvent,
+    Confirm,
+    Copy,
+    Edit,
+    Hello,
+    Ranged,
+    RefusedError,
+    State,
+)
+from foreword.editing.provenance import Provenance
+from foreword.text.document import Document
+from foreword.text.log import Event
+from foreword.text.origins import Piece
+from foreword.text.segment import Segment
+
+_COLUMNS = {"start": "start_offset", "end": "end_offset"} | {name: name for name in Event._fields}
+
+
+class Session:
+    def __init__(self, document: Document, hello: Hello) -> None:
+        self.document = document
+        self.client = hello.client
+        self.provenance = Provenance()
+        self._conflict = hello.revision is not None and document.changed_by_others(
+            hello.client, hello.revision
+        )
+
+    @property
+    def last_seq(self) -> int:
+        return self.document.last_seq(self.client)
+
+    def state(self) -> State:
+        document = self.document
+        segments = document.describe_segments()
+        return State(self.last_seq, document.revision, segments, document.assist, self._conflict)
+
+    def is_new(self, event: ClientEvent) -> bool:
+        """False for a duplicate. Refuses an event that cannot be the next."""
+        if event.seq <= self.last_seq:
+            return False
+        if self._conflict:
+            problem = "Another client has changed the text since this one last saw it."
+            raise RefusedError("conflict", problem, event.seq)
+        if event.seq != self.last_seq + 1:
+            raise RefusedError("gap", f"The next seq is {self.last_seq + 1}.", event.seq)
+        return True
+
+    def apply(self, event: ClientEvent, now: datetime) -> Event:
+        """Carry out a new event, and return its row for the log."""
+        columns, detail = _split_fields(event)
+        if isinstance(event, Ranged | Confirm):
+            columns |= self._derive(event, self._segment(event))
+        row = Event(
+            document_id=self.document.id,
+            client=self.client,
+            type=event.type,
+            received_at=now,
+            detail=msgspec.json.encode(detail).decode() if detail else None,
+            **columns,
+        )
+        self.document.apply(row)
+        return row
+
+    def _segment(self, event: Ranged | Confirm) -> Segment:
+        segment = self.document.segments.get(event.segment)
+        if segment is None:
+            raise RefusedError("range", f"There is no segment {event.segment}.", event.seq)
+        if isinstance(event, Ranged) and not event.start <= event.end <= len(segment.text):
+            problem = f"{event.start}..{event.end} is not within 0..{len(segment.text)}."
+            raise RefusedError("range", f"{problem} Offsets count code points.", event.seq)
+        return segment
+
+    def _derive(self, event: Ranged | Confirm, segment: Segment) -> dict[str, Any]:
+        """The columns that the server works out for itself."""
+        if not isinstance(event, Edit | Accept | Copy):
+            return {}
+        selected = segment.part(event.start, event.end)
+        if isinstance(event, Copy):
+            columns = {"text": selected.text, "origins": selected.origins}
+        else:
+            if len(segment.text) - len(selected.text) + len(event.text) > limits.SEGMENT_CHARACTERS:
+                problem = f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters."
+                raise RefusedError("too_large", problem, event.seq)
+            columns = {"removed": selected.text, "removed_origins": selected.origins}
+            if isinstance(event, Edit):
+                columns["origins"] = self.provenance.of_edit(event, segment).origins
+            else:
+                offer = self.provenance.offer_for(event, segment)
+                columns["origins"] = Piece.of(
+                    event.text, "model" if offer else "unverified"
+                ).origins
+                columns["cause"] = "draft" if offer and offer.draft else "take"
+        if selected.text:
+            self.provenance.hold(self.client, event.seq, selected)
+        return columns
+
+
+def _split_fields(event: ClientEvent) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Fields that have a column of their own, and the rest, which go in `detail`."""
+    columns, detail = {}, {}
+    for name, value in msgspec.structs.asdict(event).items():
+        if name in _COLUMNS:
+            columns[_COLUMNS[name]] = value
+        elif name != "proof" and value not in (None, "", []):
+            detail[name] = value
+    return columns, detail

@@ -1,0 +1,87 @@
+"""The DuckDB file. One thread uses it, but for snapshots, which read through their own cursor."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from foreword.store.schema import migrate
+
+NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+CONFIG = {"threads": "1", "memory_limit": "256MB", **NO_EXTENSIONS}
+
+
+def literal(path: Path) -> str:
+    """ATTACH and COPY take no parameters."""
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection: DuckDBPyConnection | None = None
+        self._in_use = threading.RLock()
+        """Held to close the file, and by a reader on another thread."""
+
+    @property
+    def connection(self) -> DuckDBPyConnection:
+        if self._connection is None:
+            connection = duckdb.connect(self._path, config={**CONFIG})
+            migrate(connection)
+            self._connection = connection
+        return self._connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[DuckDBPyConnection]:
+        connection = self.connection
+        try:
+            connection.begin()
+            yield connection
+            connection.commit()
+        except duckdb.Error:
+            self.close()  # A failed write can leave DuckDB unusable until it is opened again.
+            raise
+        except BaseException:
+            connection.rollback()
+            raise
+
+    @contextmanager
+    def reader(self) -> Iterator[DuckDBPyConnection]:
+        with self._in_use:
+            if self._connection is None:
+                raise duckdb.IOException("The database is being reopened")
+            with self._connection.cursor() as cursor:
+                yield cursor
+
+    def erase_deleted(self) -> None:
+        """Deleted rows stay in DuckDB's file, so copy the live ones to a new one."""
+        if not self.connection.execute("SELECT erasure_due FROM meta").fetchall()[0][0]:
+            return
+        fresh = self._path.with_name("rewritten.duckdb")
+        with self._in_use:
+            try:
+                for leftover in self._path.parent.glob(f"{fresh.name}*"):
+                    leftover.unlink()
+                self.connection.execute(
+                    f"""ATTACH {literal(fresh)} AS fresh;
+                    COPY FROM DATABASE "{self._path.stem}" TO fresh;
+                    UPDATE fresh.meta SET erasure_due = false;
+                    CHECKPOINT fresh; DETACH fresh; CHECKPOINT"""
+                )
+            except duckdb.Error:
+                self.close()
+                fresh.unlink(missing_ok=True)
+                raise
+            self.close()
+            fresh.replace(self._path)
+            _ = self.connection
+
+    def close(self) -> None:
+        with self._in_use:
+            connection, self._connection = self._connection, None
+            if connection is not None:
+                with suppress(duckdb.Error):
+                    connection.close()

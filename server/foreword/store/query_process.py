@@ -1,0 +1,89 @@
+"""The child process that runs one query: a job as JSON on stdin, its result as JSON on stdout."""
+
+import sys
+from typing import Any
+
+import duckdb
+import msgspec
+
+from foreword.errors import BadInputError
+
+_PLAIN = {"boolean", "varchar", "float", "double", "tinyint", "smallint", "integer", "bigint"}
+_PLAIN |= {"hugeint", "utinyint", "usmallint", "uinteger", "ubigint", "uhugeint"}
+_NESTED = {"list", "array", "struct", "map"}
+REFUSED = 3
+
+
+class Job(msgspec.Struct):
+    snapshot: str
+    query: str
+    max_rows: int
+    max_bytes: int
+    memory_mb: int
+    as_text: bool
+
+
+def _connect(job: Job) -> duckdb.DuckDBPyConnection:
+    db = duckdb.connect(job.snapshot, read_only=True, config={"threads": "1"})
+    db.execute(
+        f"""SET memory_limit = '{job.memory_mb // 2}MB';
+        SET TimeZone = 'UTC';
+        SET temp_directory = '';
+        SET autoinstall_known_extensions = false;
+        SET autoload_known_extensions = false;
+        SET python_enable_replacements = false;
+        SET enable_external_access = false;
+        SET disabled_filesystems = 'LocalFileSystem';
+        SET lock_configuration = true"""
+    )
+    return db
+
+
+def _run(job: Job) -> dict[str, Any]:
+    db = _connect(job)
+    statements = db.extract_statements(job.query)
+    if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
+        raise BadInputError("Send one query that only reads, such as SELECT or DESCRIBE.")
+    relation = db.sql(job.query)
+    readers = [_reader(place, kind, job.as_text) for place, kind in enumerate(relation.types, 1)]
+    result = db.execute(relation.project(", ".join(sql for sql, _ in readers)).sql_query())
+    rows: list[msgspec.Raw] = []
+    size, truncated = 0, False
+    while not truncated and (batch := result.fetchmany(1024)):
+        for values in batch:
+            row = msgspec.json.encode(
+                [
+                    msgspec.json.decode(value) if nested and value is not None else value
+                    for value, (_, nested) in zip(values, readers, strict=True)
+                ]
+            )
+            size += len(row)
+            if truncated := len(rows) == job.max_rows or size > job.max_bytes:
+                break
+            rows.append(msgspec.Raw(row))
+    types = [str(kind) for kind in relation.types]
+    return {"columns": relation.columns, "types": types, "rows": rows, "truncated": truncated}
+
+
+def _reader(place: int, kind: Any, as_text: bool) -> tuple[str, bool]:
+    """How to select a column so that JSON can carry it, and whether it then holds JSON text."""
+    if as_text:
+        return f"#{place}::VARCHAR", False
+    if kind.id in _NESTED:
+        return f"to_json(#{place})", True
+    cast = "" if kind.id in _PLAIN else "::DOUBLE" if kind.id == "decimal" else "::VARCHAR"
+    return f"#{place}{cast}", False
+
+
+def main() -> int:
+    job = msgspec.json.decode(sys.stdin.buffer.read(), type=Job)
+    try:
+        sys.stdout.buffer.write(msgspec.json.encode(_run(job)))
+    except (duckdb.Error, BadInputError, msgspec.DecodeError) as error:
+        sys.stdout.buffer.write(str(error)[:2000].encode())
+        return REFUSED
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

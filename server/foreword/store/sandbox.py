@@ -1,0 +1,65 @@
+"""Running a person's SQL where it can harm nothing: in a child process that is watched."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import msgspec
+import psutil
+
+from foreword.errors import BadInputError
+from foreword.store import query_process
+from foreword_models.processes import child_command, lower_priority
+
+WATCH_SECONDS = 0.01
+
+
+def run_query(job: query_process.Job, seconds: float) -> bytes:
+    """Blocks. Returns the result as JSON."""
+    environment = {
+        name: value for name, value in os.environ.items() if not name.endswith("_TOKEN")
+    } | {"OPENBLAS_NUM_THREADS": "1"}
+    child = subprocess.Popen(
+        child_command(query_process.__name__),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+    )
+    breaches: list[str] = []
+    watcher = threading.Thread(target=_watch, args=(child, job.memory_mb, seconds, breaches))
+    watcher.start()
+    output, _ = child.communicate(msgspec.json.encode(job))
+    watcher.join()
+    if child.returncode == 0:
+        return output
+    if child.returncode == query_process.REFUSED and not breaches:
+        raise BadInputError(output.decode(errors="replace"))
+    breach = breaches[0] if breaches else f"it needed more than {job.memory_mb} MB, or crashed"
+    raise BadInputError(f"The query was stopped: {breach}. Narrow it with WHERE or LIMIT.")
+
+
+def _watch(
+    child: "subprocess.Popen[bytes]", memory_mb: int, seconds: float, breaches: list[str]
+) -> None:
+    """DuckDB's own memory limit is not a cap, so the process is measured from outside."""
+    deadline, ceiling = time.monotonic() + seconds, memory_mb * 2**20
+    with suppress(psutil.Error):
+        process = psutil.Process(child.pid)
+        lower_priority(process)
+        if sys.platform == "linux":
+            process.rlimit(psutil.RLIMIT_DATA, (2 * ceiling, 2 * ceiling))
+        while child.returncode is None and not breaches:
+            # In a virtual environment on Windows, Python runs as a child of its launcher.
+            family = [process, *(process.children() if sys.platform == "win32" else ())]
+            if time.monotonic() > deadline:
+                breaches.append(f"it took more than {seconds:g} seconds")
+            elif sum(member.memory_info().rss for member in family) > ceiling:
+                breaches.append(f"it needed more than {memory_mb} MB")
+            else:
+                time.sleep(WATCH_SECONDS)
+    if breaches:
+        child.kill()

@@ -1,0 +1,82 @@
+-- Views exist in snapshots only, so changing one needs no migration.
+
+CREATE VIEW suggestions AS
+WITH decided AS (
+    -- The first complete decision: later answers only follow the person through the text.
+    SELECT DISTINCT ON (suggestion) *
+    FROM answers
+    WHERE suggestion IS NOT NULL
+    ORDER BY suggestion, seq, id DESC
+), grown AS (
+    SELECT suggestion, arg_max(text, length(text)) AS text, min(sent_at) AS made_at,
+        arg_min(latency_ms, id) AS latency_ms
+    FROM answers
+    GROUP BY suggestion
+), met AS (
+    SELECT suggestion, document_id, bool_or(type = 'shown') AS shown,
+        bool_or(type = 'dismiss') AS dismissed,
+        sum(length(text)) FILTER (type = 'accept' AND origins NOT LIKE 'u%') AS taken
+    FROM events
+    WHERE suggestion IS NOT NULL
+    GROUP BY ALL
+)
+SELECT suggestion AS id, document_id, grown.text, segment, start_offset, client, seq, made_at,
+    choice, probability, alternatives, candidates, utilities, model, grown.latency_ms,
+    coalesce(shown, false) AS shown, coalesce(taken, 0)::INTEGER AS characters_taken,
+    coalesce(dismissed, false) AS dismissed
+FROM decided JOIN grown USING (suggestion) LEFT JOIN met USING (suggestion, document_id);
+
+CREATE VIEW spans AS
+WITH runs AS (
+    SELECT document_id, id AS segment, unnest(list) AS run, generate_subscripts(list, 1) AS place
+    FROM (SELECT *, regexp_extract_all(origins, 'h+|m+|t+|w+|p+|i+|u+') AS list FROM segments)
+), placed AS (
+    SELECT *, sum(length(run)) OVER (PARTITION BY document_id, segment ORDER BY place) AS reach
+    FROM runs
+)
+SELECT document_id, segment, (reach - length(run))::INTEGER AS start_offset,
+    reach::INTEGER AS end_offset,
+    ['human', 'model', 'memory', 'wizard', 'pasted', 'imported', 'unverified']
+        [strpos('hmtwpiu', run[1])] AS origin
+FROM placed;
+
+CREATE VIEW event_times AS
+WITH exchanges AS (
+    SELECT document_id, client, seq, t - (detail->>'sent_t')::DOUBLE AS round_trip_ms,
+        (detail->>'server_ms')::DOUBLE - (t + (detail->>'sent_t')::DOUBLE) / 2 AS offset_ms
+    FROM events
+    WHERE type = 'clock'
+), reaches AS (
+    -- A client's first exchange also serves the events before it.
+    SELECT * REPLACE (
+        if(seq = min(seq) OVER (PARTITION BY document_id, client), 0, seq) AS seq
+    )
+    FROM exchanges
+)
+SELECT events.id, document_id,
+    try(make_timestamp(((t + offset_ms) * 1000)::BIGINT)) AS happened_at,
+    round_trip_ms / 2 AS error_ms
+FROM events ASOF LEFT JOIN reaches USING (document_id, client, seq);
+
+CREATE VIEW document_measures AS
+WITH acts AS (
+    SELECT document_id,
+        count(*) FILTER (type = 'keydown') AS keys,
+        count(*) FILTER (type = 'request' AND cause = 'asked') AS requests,
+        count(DISTINCT suggestion) FILTER (type = 'shown') AS shown,
+        count(DISTINCT suggestion) FILTER (
+            type = 'accept' AND cause = 'take' AND origins NOT LIKE 'u%'
+        ) AS acceptances
+    FROM events
+    GROUP BY document_id
+), texts AS (
+    SELECT document_id, sum(length(origins))::BIGINT AS characters,
+        sum(length(origins) - length(replace(origins, 'h', ''))) AS human,
+        sum(length(origins) - length(replace(origins, 'm', ''))) AS model
+    FROM segments
+    GROUP BY document_id
+)
+SELECT document_id, coalesce(requests, 0) AS requests, coalesce(acceptances, 0) AS acceptances,
+    human / nullif(characters, 0) AS human_share, model / nullif(characters, 0) AS model_share,
+    characters, coalesce(keys, 0) AS keys, coalesce(shown, 0) AS shown
+FROM texts LEFT JOIN acts USING (document_id);

@@ -1,0 +1,146 @@
+"""The one writer. Rows wait briefly to share a commit, and all work happens in order."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Concatenate, Literal, ParamSpec, TypeVar
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from foreword.errors import StorageError
+from foreword.store.database import Database
+from foreword.text.log import AnswerRow, Event
+
+logger = logging.getLogger(__name__)
+
+GATHER_SECONDS = 0.02
+"""Also keeps the commit clear of the suggestion that the same key is waiting for."""
+RETRY_SECONDS = 1.0
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Table = Literal["events", "answers"]
+Change = Callable[[DuckDBPyConnection], None]
+Entry = tuple[int, Table | Change, Event | AnswerRow | tuple[()]]
+
+
+class Writer:
+    """Each socket bounds what it may have waiting here. If a commit fails, its rows stay queued."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._queue: deque[Entry] = deque()
+        self._last_id = self._committed_id = 0
+        self._failure: StorageError | None = None
+        self._retrying = False
+        self._progress = asyncio.Event()
+        self._flusher: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        self._last_id = self._committed_id = await self.run(_last_row_id)
+
+    def append(self, table: Table, row: Event | AnswerRow) -> int:
+        """Queue a row, and return the id that gives its place in the log."""
+        return self._enqueue(table, row)
+
+    def defer(self, change: Change) -> None:
+        """Queue a change, to be committed with the rows before it. It must be safe to repeat."""
+        self._enqueue(change, ())
+
+    async def committed(self, row_id: int) -> None:
+        """Raises StorageError each time that an attempt to commit this far fails."""
+        while self._committed_id < row_id:
+            await self._progress.wait()
+            if self._failure and self._committed_id < row_id:
+                raise StorageError(*self._failure.args)
+
+    async def run(
+        self,
+        work: Callable[Concatenate[DuckDBPyConnection, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Call `work` in a transaction, once all that is queued has been committed."""
+
+        def transact() -> T:
+            with self._database.transaction() as connection:
+                return work(connection, *args, **kwargs)
+
+        return await self._after_commit(transact)
+
+    async def erase_deleted(self) -> None:
+        await self._after_commit(self._database.erase_deleted)
+
+    async def close(self) -> None:
+        if self._flusher:
+            self._flusher.cancel()
+        with suppress(StorageError):  # Browsers still have what was not acknowledged.
+            await self.erase_deleted()
+        self._thread.submit(self._database.close)
+        self._thread.shutdown()
+
+    def _enqueue(self, target: Table | Change, row: Event | AnswerRow | tuple[()]) -> int:
+        self._last_id += 1
+        self._queue.append((self._last_id, target, row))
+        if self._flusher is None or self._flusher.done():
+            self._flusher = asyncio.create_task(self._flush())
+        return self._last_id
+
+    async def _flush(self) -> None:
+        while True:
+            await asyncio.sleep(RETRY_SECONDS if self._failure else GATHER_SECONDS)
+            try:
+                await self._after_commit(lambda: None)
+                self._failure = None
+            except StorageError as error:
+                if self._failure is None:
+                    logger.error("%s", error)
+                self._failure = error
+            progress, self._progress = self._progress, asyncio.Event()
+            progress.set()
+            if not self._queue:
+                return
+
+    async def _after_commit(self, work: Callable[[], T]) -> T:
+        def in_order() -> T:
+            self._commit_queue()
+            return work()
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, in_order)
+        except (duckdb.Error, OSError) as error:
+            cause = str(error).partition("\n")[0]
+            raise StorageError(f"The database failed ({cause}). Is the disk full?") from error
+
+    def _commit_queue(self) -> None:
+        entries = self._queue.copy()
+        if not entries:
+            return
+        with self._database.transaction() as connection:
+            # A commit can reach the disk and still report failure.
+            stored = _last_row_id(connection) if self._retrying else 0
+            self._retrying = True
+            for table in ("events", "answers"):
+                rows = [
+                    (id, *row) for id, target, row in entries if target == table and id > stored
+                ]
+                if rows:
+                    with connection.appender(table) as appender:
+                        appender.append_rows(rows)
+            for _, target, _ in entries:
+                if callable(target):
+                    target(connection)
+        self._retrying = False
+        for _ in entries:
+            self._queue.popleft()
+        self._committed_id = entries[-1][0]
+
+
+def _last_row_id(connection: DuckDBPyConnection) -> int:
+    query = "SELECT greatest((SELECT max(id) FROM events), (SELECT max(id) FROM answers), 0)"
+    return int(connection.execute(query).fetchall()[0][0])

@@ -1,0 +1,45 @@
+"""The log's rows. Their fields are the columns of the tables `events` and `answers`."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+TEXT_CHANGES = ("edit", "accept", "import")
+
+
+class Event(NamedTuple):
+    document_id: str
+    client: str | None
+    seq: int | None
+    type: str
+    t: float | None
+    received_at: datetime
+    segment: int | None = None
+    start_offset: int | None = None
+    end_offset: int | None = None
+    text: str | None = None
+    origins: str | None = None
+    removed: str | None = None
+    removed_origins: str | None = None
+    cause: str | None = None
+    suggestion: str | None = None
+    key: str | None = None
+    detail: str | None = None
+
+
+class AnswerRow(NamedTuple):
+    document_id: str
+    client: str
+    seq: int
+    sent_at: datetime
+    segment: int
+    start_offset: int
+    suggestion: str | None
+    text: str
+    choice: str
+    done: bool = True
+    probability: float | None = None
+    alternatives: str = "[]"
+    candidates: str = "[]"
+    utilities: str = "{}"
+    model: str | None = None
+    latency_ms: float | None = None

@@ -1,0 +1,32 @@
+"""The application."""
+
+from typing import Any
+
+from litestar import Litestar
+from litestar.datastructures import State
+from litestar.plugins.jinja import JinjaTemplateEngine
+from litestar.static_files import create_static_files_router
+from litestar.template import TemplateConfig
+
+from foreword import languages, limits
+from foreword.services import Services
+from foreword.web import documents_api, editor, failures, home, sign_in, sql
+from foreword_frontend import STATIC, TEMPLATES
+
+
+def create_app(services: Services) -> Litestar:
+    """Serve it only inside a `Guard`."""
+    templates = JinjaTemplateEngine(TEMPLATES)
+    templates.engine.filters |= {"language": languages.language_name, "dir": languages.direction}
+    routes: list[Any] = [create_static_files_router("/static", [STATIC])]
+    for module in (sign_in, home, editor, sql, documents_api):
+        routes += module.ROUTES
+    return Litestar(
+        routes,
+        state=State({"services": services}),
+        template_config=TemplateConfig(instance=templates),
+        exception_handlers={Exception: failures.handle},
+        request_max_body_size=limits.REQUEST_BYTES,
+        openapi_config=None,
+        logging_config=None,
+    )

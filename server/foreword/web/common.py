@@ -1,0 +1,46 @@
+"""What route modules share."""
+
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+import msgspec
+from litestar import Request, Response
+from litestar.connection import ASGIConnection
+from litestar.response import Template
+
+from foreword.errors import BadInputError
+from foreword.services import Services
+
+T = TypeVar("T")
+Asking = Request[str, Any, Any]
+"""A request whose `user` is the person asking."""
+
+
+def services_of(connection: ASGIConnection[Any, Any, Any, Any]) -> Services:
+    services: Services = connection.app.state.services
+    return services
+
+
+async def json_body(request: Asking, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await request.body(), type=shape)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+        raise BadInputError(str(error)[:300]) from None
+
+
+async def form_body(request: Asking, shape: type[T]) -> T:
+    """Fields left blank count as not given."""
+    try:
+        fields = parse_qsl((await request.body()).decode(), max_num_fields=50)
+        return msgspec.convert({name: value for name, value in fields if value.strip()}, shape)
+    except (msgspec.ValidationError, ValueError) as error:
+        raise BadInputError(f"Check the form. {error}") from None
+
+
+def page(request: Asking, name: str, **context: Any) -> Template:
+    return Template(name, context={"csrf": services_of(request).keys.csrf_token, **context})
+
+
+def go_to(path: str) -> Response[str]:
+    """Answers an htmx request."""
+    return Response("", status_code=200, headers={"HX-Redirect": path})

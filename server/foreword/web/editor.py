@@ -1,0 +1,92 @@
+"""The editor's page, the line about its model, and its socket."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from litestar import WebSocket, get, post, websocket
+from litestar.exceptions import WebSocketDisconnect
+from litestar.params import FromPath
+from litestar.response import Template
+
+from foreword import limits
+from foreword.editing.assistant import model_name, pair_of
+from foreword.editing.connection import Connection, Transport
+from foreword.store import documents
+from foreword.text.document import Document
+from foreword.web.common import Asking, page, services_of
+from foreword_models.errors import ModelError
+from foreword_models.pool import ModelPool, Status
+
+CLOSE_SECONDS = 2
+
+
+@get("/documents/{document_id:str}")
+async def show(request: Asking, document_id: FromPath[str]) -> Template:
+    services = services_of(request)
+    document = await _heading(request, document_id)
+    return page(
+        request,
+        "editor.html",
+        document=document,
+        project=await services.writer.run(documents.project_of, request.user, document_id),
+        max_characters=limits.SEGMENT_CHARACTERS,
+        **await _model_line(document, services.models, retry=True),
+    )
+
+
+@get("/documents/{document_id:str}/model")
+async def model_line(request: Asking, document_id: FromPath[str]) -> Template:
+    document = await _heading(request, document_id)
+    line = await _model_line(document, services_of(request).models, retry=False)
+    return page(request, "model_line.html", document=document, **line)
+
+
+@post("/documents/{document_id:str}/model", status_code=200)
+async def retry_model(request: Asking, document_id: FromPath[str]) -> Template:
+    document = await _heading(request, document_id)
+    line = await _model_line(document, services_of(request).models, retry=True)
+    return page(request, "model_line.html", document=document, **line)
+
+
+async def _heading(request: Asking, document_id: str) -> Document:
+    services = services_of(request)
+    services.open_documents.save(document_id)
+    return await services.writer.run(documents.heading, request.user, document_id)
+
+
+async def _model_line(document: Document, pool: ModelPool, retry: bool) -> dict[str, Any]:
+    name = model_name(document, pool)
+    if name is None:
+        return {"model": None}
+    if document.assist.mode != "off" and (retry or pool.status(name) is None):
+        pool.prepare(name)
+    status = pool.status(name)
+    if status and status.stage == "ready":
+        try:
+            (await pool.model(name)).engine.card.prompt_for(pair_of(document))
+        except ModelError as error:
+            status = Status("failed", problem=str(error))
+    return {"model": name, "status": status}
+
+
+@websocket("/ws/documents/{document_id:str}")
+async def edit(socket: WebSocket[str, Any, Any], document_id: FromPath[str]) -> None:
+    async def receive() -> str | None:
+        message = await socket.receive()
+        if message["type"] != "websocket.receive":
+            raise ConnectionResetError
+        return message.get("text")
+
+    async def send(text: str) -> None:
+        await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+
+    await socket.accept()
+    with suppress(WebSocketDisconnect, OSError):
+        transport = Transport(receive, send)
+        code = await Connection(services_of(socket), socket.user, document_id, transport).serve()
+        if socket.connection_state != "disconnect":
+            await asyncio.wait_for(socket.close(code), CLOSE_SECONDS)
+
+
+ROUTES = [show, model_line, retry_model, edit]

@@ -1,0 +1,35 @@
+"""One shape for every refusal: JSON for programs, a page or a notice for people."""
+
+import logging
+from typing import Any
+
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+from litestar.response import Template
+
+from foreword.errors import BadInputError, NotFoundError, StorageError
+from foreword_models.errors import ModelError
+
+logger = logging.getLogger(__name__)
+STATUSES = {BadInputError: 400, NotFoundError: 404, ModelError: 422, StorageError: 503}
+
+
+def handle(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    if isinstance(error, HTTPException):
+        return failure_response(request, error.status_code, error.detail)
+    if type(error) in STATUSES:
+        return failure_response(request, STATUSES[type(error)], str(error))
+    logger.error("A request to %s failed", request.scope["path"], exc_info=error)
+    return failure_response(request, 500, "Foreword failed. Its terminal shows why.")
+
+
+def failure_response(request: Request[Any, Any, Any], status: int, detail: str) -> Response[Any]:
+    context = {"detail": detail, "status": status}
+    if "hx-request" in request.headers:
+        headers = {"HX-Retarget": "#notice", "HX-Reswap": "innerHTML"}
+        return Template("notice.html", context=context, status_code=status, headers=headers)
+    is_page = not request.scope["path"].startswith("/api/")
+    if is_page and "text/html" in request.headers.get("accept", ""):
+        return Template("failure.html", context=context, status_code=status)
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    return Response({"status_code": status, "detail": detail}, status_code=status, headers=headers)

@@ -1,0 +1,11 @@
+"""Benchmarks. docs/performance.md has the methods and the latest figures."""
+
+import click
+
+from tests.benchmarks import peers
+
+if __name__ == "__main__":
+    try:
+        click.Group(commands=[peers.translation, peers.writing], help=__doc__)()
+    except FileNotFoundError as missing:
+        raise SystemExit(f"Skipped: {missing.filename} is missing. Name your own FILES.") from None

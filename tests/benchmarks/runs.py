@@ -1,0 +1,120 @@
+"""Letting the typist type with Foreword, through its socket, or with a peer."""
+
+import asyncio
+import json
+import time
+import uuid
+from dataclasses import dataclass, field
+
+import numpy as np
+from websockets.asyncio.client import connect
+
+from foreword_models.policy.utility import Costs
+from foreword_studies.simulation.typist import KEY_GAP_SECONDS, Tally, Typist
+from tests.support.server import TOKEN
+
+
+@dataclass
+class Run:
+    tally: Tally = field(default_factory=Tally)
+    first: list = field(default_factory=list)
+    done: list = field(default_factory=list)
+    leaving: list = field(default_factory=list)
+    silent: int = 0
+    cpu: float = 0
+
+    def note(self, key, grey, first, done):
+        self.first.append(first * 1000)
+        self.done.append(done * 1000)
+        self.silent += not grey
+        if key.leaves_grey_text:
+            self.leaving.append(first * 1000)
+
+    def figures(self):
+        found = {"keys": len(self.first)}
+        for name, values in (("", self.first), ("done ", self.done), ("leaving ", self.leaving)):
+            found[f"{name}median ms"], found[f"{name}p95 ms"] = np.percentile(values, [50, 95])
+        found["silent %"] = 100 * self.silent / len(self.first)
+        found["CPU ms a character"] = 1000 * self.cpu / self.tally.characters
+        found["keys saved %"] = 100 * self.tally.keys_saved
+        for glance in (50, 100, 400):
+            saved = self.tally.time_saved(Costs(glance=glance))
+            found[f"time saved % (glance {glance})"] = 100 * saved
+        return found
+
+
+def with_peer(peer, tasks):
+    """The peer is called directly and without pauses, both of which favour it."""
+    run = Run()
+    for task in tasks:
+        typist = Typist(task.text, run.tally, task.start)
+        grey, _ = peer.complete(task.source, task.text[: task.start])
+        cpu = time.process_time()
+        while not typist.finished:
+            key, pressed = typist.press(grey), time.perf_counter()
+            grey, first = peer.complete(task.source, task.text[: typist.position])
+            run.note(key, grey, first - pressed, time.perf_counter() - pressed)
+        run.cpu += time.process_time() - cpu
+    return run
+
+
+async def with_foreword(server, tasks, gap=KEY_GAP_SECONDS, **assist):
+    """Sends what the browser sends: each key going down and up, and each suggestion shown."""
+    run = Run()
+    for task in tasks:
+        source = [task.source] if task.source else None
+        document = server.create(source, text=task.text[: task.start], learn=False, **assist)
+        cpu = sum(server.process.cpu_times()[:4])
+        async with connect(
+            f"ws://127.0.0.1:{server.port}/ws/documents/{document}",
+            additional_headers={"Authorization": f"Bearer {TOKEN}"},
+            proxy=None,
+        ) as socket:
+            await _type(_Line(socket), Typist(task.text, run.tally, task.start), run, gap)
+        run.cpu += sum(server.process.cpu_times()[:4]) - cpu
+        assert server.segments(document)[0]["text"] == task.text
+    return run
+
+
+async def _type(line, typist, run, gap):
+    await line.socket.send(json.dumps({"type": "hello", "client": str(uuid.uuid4())}))
+    await line.send("caret", segment=0, start=typist.position, end=typist.position)
+    answer, _ = await line.answer()
+    pressed = time.perf_counter()
+    while not typist.finished:
+        await asyncio.sleep(pressed + gap - time.perf_counter())
+        key = typist.press(answer["text"])
+        name = key.text if key.action == "type" else "Tab"
+        place = {"segment": 0, "start": key.start, "end": key.start, "text": key.text}
+        pressed = time.perf_counter()
+        await line.send("keydown", key=name)
+        if key.action == "type":
+            await line.send("edit", cause="type", **place)
+        else:
+            await line.send("accept", suggestion=answer["id"], **place)
+        answer, first = await line.answer()
+        run.note(key, answer["text"], first - pressed, time.perf_counter() - pressed)
+        if answer["id"]:
+            await line.send("shown", suggestion=answer["id"], text=answer["text"])
+        await line.send("keyup", key=name)
+
+
+class _Line:
+    def __init__(self, socket):
+        self.socket, self.seq = socket, 0
+
+    async def send(self, type, **fields):
+        self.seq += 1
+        event = {"type": type, "seq": self.seq, "t": time.monotonic() * 1000, **fields}
+        await self.socket.send(json.dumps(event))
+
+    async def answer(self):
+        """The last message for the latest event, and when its first one came."""
+        first = None
+        while True:
+            message = json.loads(await self.socket.recv())
+            assert message["type"] != "error", message
+            if message["type"] == "suggestion" and message["seq"] == self.seq:
+                first = first or time.perf_counter()
+                if message["done"]:
+                    return message, first

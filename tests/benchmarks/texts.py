@@ -1,0 +1,43 @@
+"""What the typist types. Tuning used the first half of each file, and reports use the second."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from foreword_studies.simulation.typist import plain
+
+DATA = Path(__file__).parents[3] / "shared" / "data"
+CONTEXT_WORDS = 200
+PASSAGE_WORDS = 100
+
+
+@dataclass(frozen=True)
+class Task:
+    source: str
+    text: str
+    start: int = 0
+
+
+def half(items, tuning):
+    middle = len(items) // 2
+    return items[:middle] if tuning else items[middle:]
+
+
+def spread(items, count):
+    return items[:: max(1, len(items) // count)][:count]
+
+
+def translation_tasks(count, files=(), tuning=False):
+    files = files or [DATA / "translation/news/news.en", DATA / "translation/news/news.fr"]
+    sides = (map(plain, path.read_text("utf-8").strip().split("\n")) for path in files)
+    return spread(half([Task(*pair) for pair in zip(*sides, strict=True)], tuning), count)
+
+
+def writing_tasks(count, files=(), tuning=False):
+    files = files or [DATA / f"prose/{name}.txt" for name in ("essay", "story", "forum")]
+    tasks, size = [], CONTEXT_WORDS + PASSAGE_WORDS
+    for path in files:
+        words = half(plain(path.read_text("utf-8")).split(" "), tuning)
+        for start in spread(range(0, len(words) - size, size), -(-count // len(files))):
+            context = " ".join(words[start : start + CONTEXT_WORDS])
+            tasks.append(Task("", " ".join(words[start : start + size]), len(context)))
+    return tasks

@@ -1,0 +1,67 @@
+"""A program's side of the editing socket."""
+
+import json
+import time
+import uuid
+
+from websockets.sync.client import connect
+
+from tests.support.server import TOKEN
+
+
+class Client:
+    def __init__(self, server, document, client=None, **hello):
+        self.id = client or str(uuid.uuid4())
+        self.socket = connect(
+            f"ws://127.0.0.1:{server.port}/ws/documents/{document}",
+            additional_headers={"Authorization": f"Bearer {TOKEN}"},
+            proxy=None,
+            max_size=None,
+            max_queue=None,
+        )
+        self.socket.send(json.dumps({"type": "hello", "client": self.id, **hello}))
+        self.unread = []
+        self.state = self.wait(type="state")
+        self.seq = self.state["seq"]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.socket.close()
+
+    def send(self, type, **fields):
+        if "seq" not in fields:
+            self.seq += 1
+        event = {"type": type, "seq": self.seq, "t": time.monotonic() * 1000, **fields}
+        self.socket.send(json.dumps(event))
+        return event["seq"]
+
+    def edit(self, start, text, end=None, segment=0, cause="type", **fields):
+        end = start if end is None else end
+        return self.send(
+            "edit", segment=segment, start=start, end=end, text=text, cause=cause, **fields
+        )
+
+    def accept(self, start, text, suggestion, segment=0, **fields):
+        place = {"segment": segment, "start": start, "end": start}
+        return self.send("accept", text=text, suggestion=suggestion, **place, **fields)
+
+    def caret(self, at, segment=0, type="caret"):
+        return self.send(type, segment=segment, start=at, end=at)
+
+    def wait(self, test=lambda message: True, **fields):
+        """The first message that fits. Others are kept for later."""
+        place = 0
+        while True:
+            if place == len(self.unread):
+                self.unread.append(json.loads(self.socket.recv(60)))
+            if fields.items() <= self.unread[place].items() and test(self.unread[place]):
+                return self.unread.pop(place)
+            place += 1
+
+    def answer(self, seq):
+        return self.wait(type="suggestion", seq=seq, done=True)
+
+    def acknowledged(self):
+        return self.wait(lambda ack: ack["seq"] >= self.seq, type="ack")

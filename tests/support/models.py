@@ -1,0 +1,45 @@
+"""The real models that tests and benchmarks use, installed once for each version of the code."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import huggingface_hub
+import platformdirs
+
+from foreword_models import catalog
+from foreword_models.catalog.install import install
+from foreword_models.catalog.shelf import Shelf
+from foreword_models.prediction import lexicon
+
+T5 = "google-t5/t5-small"
+SMOLLM = "HuggingFaceTB/SmolLM2-135M"
+CACHE = platformdirs.user_cache_path("foreword-tests", appauthor=False)
+
+
+def installed_models(*names):
+    code = [*sorted(Path(catalog.__file__).parent.glob("*.py")), Path(lexicon.__file__)]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()[:12]
+    shelf = Shelf(CACHE / f"models-{digest}")
+    for outdated in set(CACHE.glob("models-*")) - {shelf.root}:
+        shutil.rmtree(outdated)
+    for name in names or (T5, SMOLLM):
+        if not shelf.has(name):
+            install(shelf, name, lambda *_: None)
+    return shelf
+
+
+def checkpoint(name):
+    patterns = ["*.json", "model.safetensors", "spiece.model"]
+    return Path(huggingface_hub.snapshot_download(name, allow_patterns=patterns))
+
+
+def stock_conversion(name):
+    """The model as CTranslate2's own converter writes it."""
+    from ctranslate2.converters import TransformersConverter
+
+    folder = CACHE / f"stock-{name.replace('/', '--')}"
+    if not (folder / "spiece.model").exists():
+        converter = TransformersConverter(str(checkpoint(name)), copy_files=["spiece.model"])
+        converter.convert(str(folder), quantization="int8", force=True)
+    return folder

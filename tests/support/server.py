@@ -1,0 +1,124 @@
+"""A real server in its own process."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+
+import httpx
+import psutil
+
+TOKEN = "test-token"
+FOREWORD = (sys.executable, "-m", "foreword")
+
+
+class Server:
+    def __init__(self, data, models, command=FOREWORD, **environment):
+        self.data, self.port, self.command = data, 0, command
+        self.environment = os.environ | {
+            "FOREWORD_DATA": str(data),
+            "FOREWORD_MODELS": str(models),
+            "FOREWORD_TOKEN": TOKEN,
+            **environment,
+        }
+        self.output = data.with_suffix(".log")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        assert "Traceback" not in self.terminal(), self.terminal()
+
+    def start(self):
+        """Starts again on the same port, so that open pages can reconnect."""
+        earlier = len(self.terminal()) if self.output.exists() else 0
+        with self.output.open("ab") as output:
+            self.process = psutil.Popen(
+                [*self.command, "serve", "--port", str(self.port)],
+                env=self.environment,
+                cwd=self.data.parent,
+                stdout=output,
+                stderr=output,
+            )
+
+        def printed_link():
+            assert self.process.poll() is None, self.terminal()
+            return re.search(r"http://[\d.]+:(\d+)/signin\S+\n", self.terminal()[earlier:])
+
+        link = eventually(printed_link)
+        self.link, self.port = link[0].strip(), int(link[1])
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(
+            base_url=self.url, headers={"Authorization": f"Bearer {TOKEN}"}, timeout=300
+        )
+        self.http.get("/health").raise_for_status()
+
+    def stop(self):
+        if self.process.poll() is None:
+            self.process.terminate()
+            self.process.wait(30)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def terminal(self):
+        return self.output.read_text("utf-8")
+
+    def cli(self, *arguments):
+        return subprocess.run(
+            [*self.command, *arguments], env=self.environment, capture_output=True
+        )
+
+    def create(self, source=None, pair=("en", "fr"), text="", **assist):
+        body = {"kind": "writing", "text": text}
+        if source is not None:
+            languages = {"source_lang": pair[0], "target_lang": pair[1]}
+            body = {"kind": "translation", "source": source, **languages}
+        response = self.http.post("/api/documents", json=body | {"assist": assist})
+        assert response.status_code == 201, response.text
+        return response.json()["id"]
+
+    def segments(self, document):
+        return self.http.get(f"/api/documents/{document}").raise_for_status().json()["segments"]
+
+    def runs(self, document, segment=0):
+        """The text as (origin, text) pairs."""
+        found = self.segments(document)[segment]
+        return [(s["origin"], found["text"][s["start"] : s["end"]]) for s in found["spans"]]
+
+    def sql(self, query):
+        response = self.http.post("/api/sql", json={"query": query})
+        assert response.status_code == 200, response.text
+        return response.json()["rows"]
+
+    def replayed(self, document):
+        """Each segment's text and origins, from the log alone and by none of Foreword's code."""
+        rows = self.sql(
+            f"""SELECT segment, start_offset, end_offset, text, origins, removed FROM events
+            WHERE document_id = '{document}' AND type IN ('edit', 'accept', 'import') ORDER BY id"""
+        )
+        segments = {}
+        for segment, start, end, text, origins, removed in rows:
+            characters = segments.setdefault(segment, [])
+            assert "".join(character for character, _ in characters[start:end]) == removed
+            characters[start:end] = zip(text, origins, strict=True)
+        return {id: characters for id, characters in segments.items() if characters}
+
+    def stored(self, document):
+        """The same as `replayed`, from the API."""
+        return {
+            segment: [(c, origin[0]) for origin, text in self.runs(document, segment) for c in text]
+            for segment in (found["id"] for found in self.segments(document) if found["text"])
+        }
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Still {result!r} after {seconds} s"
+        time.sleep(0.02)
+    return result
