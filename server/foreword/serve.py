@@ -57,6 +57,7 @@ async def _serve(settings: Settings) -> None:
                 access_log=False,  # It would record the sign-in key.
                 log_config=None,
                 server_header=False,
+                proxy_headers=False,
                 timeout_graceful_shutdown=3,
             )
             notice = settings.server_notice

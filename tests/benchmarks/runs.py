@@ -86,8 +86,8 @@ async def _type(line, typist, run, gap):
         key = typist.press(answer["text"])
         name = key.text if key.action == "type" else "Tab"
         place = {"segment": 0, "start": key.start, "end": key.start, "text": key.text}
-        pressed = time.perf_counter()
         await line.send("keydown", key=name)
+        pressed = time.perf_counter()
         if key.action == "type":
             await line.send("edit", cause="type", **place)
         else:

@@ -18,7 +18,7 @@ class Client:
             proxy=None,
             max_size=None,
             max_queue=None,
-        )
+        ).__enter__()
         self.socket.send(json.dumps({"type": "hello", "client": self.id, **hello}))
         self.unread = []
         self.state = self.wait(type="state")

@@ -119,10 +119,12 @@ export function greyTextDisplay(takeWord: () => void, takeRow: (row: number) => 
       const grey = state.field(greyField);
       return grey && grey.rows.length > 1 ? list(grey, state, takeRow) : null;
     }),
-    EditorView.contentAttributes.from(greyField, (grey): Record<string, string> =>
-      grey?.engaged && grey.rows.length > 1
-        ? { "aria-controls": "alternatives", "aria-activedescendant": `alternative-${grey.row}` }
-        : {},
+    EditorView.contentAttributes.from(
+      greyField,
+      (grey): Record<string, string> =>
+        grey?.engaged && grey.rows.length > 1
+          ? { "aria-controls": "alternatives", "aria-activedescendant": `alternative-${grey.row}` }
+          : {},
     ),
   ];
 }

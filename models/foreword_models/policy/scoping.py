@@ -57,10 +57,10 @@ def decide(forecast: Forecast, scope: Scope, costs: Costs, asked: bool = False) 
     if forecast.ends_sentence and len(words) > 1:
         lengths["sentence"] = len(words)
     utilities = {name: by_length[n - 1] if n else 0.0 for name, n in lengths.items()}
-    rows = [words[0], *forecast.rivals][:MAX_LIST_ROWS]
-    if len(rows) > 1:
-        lengths["list"] = 1
-        utilities["list"] = max(list_utility(rows[:n], costs) for n in range(2, len(rows) + 1))
+    lists = [[words[0], *forecast.rivals[:n]] for n in range(1, MAX_LIST_ROWS)]
+    rows = max(lists, key=lambda rows: list_utility(rows, costs))
+    if forecast.rivals:
+        lengths["list"], utilities["list"] = 1, list_utility(rows, costs)
 
     choice: Choice
     if asked:

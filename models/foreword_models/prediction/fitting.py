@@ -30,8 +30,8 @@ class Gap:
         return list(found.values())[:CANDIDATES]
 
     def repeats(self, word: str) -> bool:
-        is_new_word = not inside_word(self.before[-2:] + word, len(self.before[-2:]))
-        return is_new_word and word.strip() == first_word(self.after).strip()
+        """Whether the word, once whole, is the one that follows anyway."""
+        return WORD.findall(self.before[-40:] + word)[-1:] == WORD.findall(first_word(self.after))
 
     def filled(self, word: Word) -> str:
         following = ""

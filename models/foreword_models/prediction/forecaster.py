@@ -20,7 +20,7 @@ Patience = Literal["none", "little", "full", "list"]
 is known, or until a list of them is."""
 
 ODDS: dict[Patience, float] = {"none": 20, "little": 20, "full": 3, "list": 1}
-"""The model is called if this many times a word's probability lies behind a path it has not read."""
+"""The model is called if this many times a word's probability lies behind an unread path."""
 RIVALS = 2
 LISTED_RIVALS = 4
 LISTED_WORDS = 5

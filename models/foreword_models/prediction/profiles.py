@@ -33,9 +33,9 @@ PROFILES: dict[Kind, Profile] = {
         later_word=Calibration(),
     ),
     "writing": Profile(
-        context_characters=1100,
+        context_characters=1000,
         waits_while_typing=False,
-        max_waits=2,
+        max_waits=4,
         decode_floor=0.5,
         prefetch_floor=0.3,
         extension_floor=0.4,

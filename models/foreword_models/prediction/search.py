@@ -13,6 +13,7 @@ from foreword_models.words import JOINER, WORD
 
 MAX_WORD_TOKENS = 12
 MAX_VISITS = 24
+NEGLIGIBLE = 0.03
 WHOLE_ENOUGH = 0.1
 """What the model would almost surely go on spelling is half a word, and is never offered."""
 GUESSED_LETTER = 0.15
@@ -134,6 +135,8 @@ class _Search:
                 self._visit(reach, longer, spelled)
             elif (child := self.lookup(self.stem.path + longer)) is not None:
                 total += self._fit_typed(reach, longer, spelled, child)
+            elif reach < NEGLIGIBLE * total:
+                continue
             elif guessed := self._guess(reach, longer, spelled):
                 total += guessed
             else:

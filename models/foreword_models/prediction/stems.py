@@ -17,8 +17,14 @@ class Stems:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._encode = lru_cache(2048)(vocabulary.encode)
+        self._encode_block = lru_cache(8)(self._encode_chunks)
 
     def encode(self, text: str) -> Tokens:
+        """All but the last chunk stay the same from key to key, so they are remembered as one."""
+        last = len(text[: max(text.rfind(" "), 0)].rstrip(" "))
+        return self._encode_block(text[:last]) + self._encode_chunks(text[last:])
+
+    def _encode_chunks(self, text: str) -> Tokens:
         return tuple(chain.from_iterable(map(self._encode, _CHUNK.findall(text))))
 
     def at_end_of(self, text: str) -> Stem:

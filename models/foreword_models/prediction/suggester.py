@@ -1,5 +1,6 @@
 """Suggestions for one typist."""
 
+import asyncio
 from collections.abc import AsyncIterator
 
 from foreword_models.policy.scoping import Decision, decide
@@ -27,7 +28,9 @@ class Suggester:
             yield Answer(Decision("kept", request.showing) if request.showing else Decision(), True)
             return
         forecaster = Forecaster(self.model, self._lookahead, self._stems, caret, request.scope)
-        shown = request.showing
+        if shown := request.showing:
+            yield Answer(Decision("kept", shown), done=False)
+            await asyncio.sleep(0)
 
         def decision() -> Decision:
             costs = Costs(glance=request.glance_ms)
@@ -41,6 +44,7 @@ class Suggester:
                 yield Answer(partial, done=False)
         final = decision()
         yield Answer(final, done=True, hurried=not (final.text or forecaster.complete))
+        await asyncio.sleep(0)  # The answer goes out first, since a worker would take the GIL.
         forecaster.prefetch()
 
     def stop(self) -> None:
@@ -50,7 +54,11 @@ class Suggester:
         limit = self.model.profile.context_characters
         after = request.after.partition("\n")[0]
         if self.model.engine.card.kind == "writing":
-            return Caret("", request.before[-limit:], after)
+            # Measured from the last space, the window stays put while a word is typed.
+            word = request.before.rfind(" ", -limit // 2)
+            start = (word if word >= 0 else len(request.before)) - limit
+            # In int8, what a model predicts from its very first token is noise.
+            return Caret("", request.before[start:] if start > 0 else f"\n{request.before}", after)
         if request.source.strip() and max(len(request.source), len(request.before)) <= limit:
             return Caret(self._prompt + request.source, request.before, after)
         return None

@@ -44,7 +44,12 @@ def _run(job: Job) -> dict[str, Any]:
     statements = db.extract_statements(job.query)
     if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
         raise BadInputError("Send one query that only reads, such as SELECT or DESCRIBE.")
-    relation = db.sql(job.query)
+    # The query becomes a subquery below, where a closing semicolon would be an error.
+    text = job.query.encode()
+    for place, _ in reversed(duckdb.tokenize(job.query)):
+        if text[place : place + 1] == b";":
+            text = text[:place]
+    relation = db.sql(text.decode())
     readers = [_reader(place, kind, job.as_text) for place, kind in enumerate(relation.types, 1)]
     result = db.execute(relation.project(", ".join(sql for sql, _ in readers)).sql_query())
     rows: list[msgspec.Raw] = []

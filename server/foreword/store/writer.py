@@ -19,7 +19,10 @@ logger = logging.getLogger(__name__)
 
 GATHER_SECONDS = 0.02
 """Also keeps the commit clear of the suggestion that the same key is waiting for."""
+LAZY_SECONDS = 0.15
+"""A commit costs as much CPU for one row as for hundreds, so key events wait for an edit."""
 RETRY_SECONDS = 1.0
+_LAZY_EVENTS = ("keydown", "keyup", "shown", "clock")
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,7 +41,7 @@ class Writer:
         self._last_id = self._committed_id = 0
         self._failure: StorageError | None = None
         self._retrying = False
-        self._progress = asyncio.Event()
+        self._progress, self._urgent = asyncio.Event(), asyncio.Event()
         self._flusher: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -46,6 +49,8 @@ class Writer:
 
     def append(self, table: Table, row: Event | AnswerRow) -> int:
         """Queue a row, and return the id that gives its place in the log."""
+        if isinstance(row, Event) and row.type not in _LAZY_EVENTS:
+            self._urgent.set()
         return self._enqueue(table, row)
 
     def defer(self, change: Change) -> None:
@@ -93,7 +98,11 @@ class Writer:
 
     async def _flush(self) -> None:
         while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LAZY_SECONDS):
+                    await self._urgent.wait()
             await asyncio.sleep(RETRY_SECONDS if self._failure else GATHER_SECONDS)
+            self._urgent.clear()
             try:
                 await self._after_commit(lambda: None)
                 self._failure = None
