@@ -1,8 +1,10 @@
 """For any run of edits, accepts, undos and lost connections, browser, server and replay agree."""
 
 import random
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect
 
 from tests.browser.editor import Wire
@@ -20,7 +22,7 @@ KEYS = [
         "Control+v",
         "Control+z",
         "Control+z",
-        "Control+Shift+z",
+        "Control+Shift+Z",
     ),
 ]
 
@@ -35,17 +37,21 @@ def test_a_random_run(server, open_editor, context, seed):
     keys = KEYS + (["Control+ArrowUp", "Control+ArrowDown", "Control+i"] if source else [])
     for _ in range(120):
         match chance.choices(
-            ["key", "type", "accept", "hold", "cut", "reload"], [12, 6, 4, 1, 1, 0.4]
+            ["key", "type", "accept", "hold", "cut", "reload"], [12, 6, 2, 1, 1, 0.4]
         )[0]:
             case "key":
                 editor.press(chance.choice(keys))
             case "type":
                 editor.insert(chance.choice(["le ", "the ", "c", "😀", "é ", "مرحبا "]))
             case "accept":
-                editor.page.wait_for_timeout(100)
-                if editor.grey.count():
-                    editor.press(chance.choice(["Tab", "Shift+Enter"]))
-                    editor.content.focus()
+                wire.release()
+                key = chance.choice(["Tab", "Shift+Enter"])
+                editor.press("Control+End")
+                editor.insert(" ")
+                with suppress(PageTimeoutError):  # The model may have nothing to say.
+                    editor.grey.wait_for(timeout=1000)
+                    editor.press(key)
+                editor.content.focus()
             case "hold":
                 wire.holding = True
             case "cut":

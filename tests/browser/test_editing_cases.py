@@ -62,7 +62,7 @@ def test_undo_takes_back_only_the_acceptance_in_the_other_segment(translation):
     assert (editor.runs(0), editor.runs(1)) == ([("human", "Merci")], [])
     editor.press("Control+z")
     assert editor.runs(0) == []
-    editor.press("Control+Shift+z", "Control+Shift+z")
+    editor.press("Control+Shift+Z", "Control+Shift+Z")
     assert (editor.runs(0), editor.runs(1)) == ([("human", "Merci")], [("model", "Le")])
 
 

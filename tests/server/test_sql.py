@@ -36,7 +36,8 @@ def test_a_query_sees_all_that_was_acknowledged(server):
 def test_values_arrive_as_json_has_them(server):
     answer = ask(
         server,
-        """SELECT 'é😀;' AS a, 1.5 AS a, NULL, true, [1, 2], {'d': DATE '2027-01-02'}, 'nan'::DOUBLE,
+        """SELECT 'é😀;' AS a, 1.5 AS a, NULL, true,
+        [1, 2], {'d': DATE '2027-01-02'}, 'nan'::DOUBLE,
         TIMESTAMPTZ '2027-01-02 03:04:05+01', sum(i) FROM range(3) t(i); -- a comment""",
     ).json()
     expected = [
