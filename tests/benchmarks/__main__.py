@@ -2,10 +2,19 @@
 
 import click
 
-from tests.benchmarks import peers
+from tests.benchmarks import peers, quality, scale
+
+COMMANDS = [
+    peers.translation,
+    peers.writing,
+    quality.int8,
+    quality.confidence,
+    scale.soak,
+    scale.sizes,
+]
 
 if __name__ == "__main__":
     try:
-        click.Group(commands=[peers.translation, peers.writing], help=__doc__)()
+        click.Group(commands=COMMANDS, help=__doc__)()
     except FileNotFoundError as missing:
         raise SystemExit(f"Skipped: {missing.filename} is missing. Name your own FILES.") from None

@@ -8,9 +8,8 @@ from pathlib import Path
 import click
 
 from tests.benchmarks import texts
-from tests.benchmarks.runs import with_foreword, with_peer
-from tests.support.models import SMOLLM, T5, checkpoint, installed_models, stock_conversion
-from tests.support.server import Server
+from tests.benchmarks.runs import scratch_server, with_foreword, with_peer
+from tests.support.models import SMOLLM, T5, checkpoint, stock_conversion
 
 FILES = click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
 SCOPE = click.option("--scope", default="phrase")
@@ -65,10 +64,7 @@ def writing(files, passages, model, scope, alone, tuning):
 
 
 def run_foreword(tasks, model, scope):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder) / "data", installed_models(model).root) as server,
-    ):
+    with scratch_server(model) as server:
         return asyncio.run(with_foreword(server, tasks, model=model, scope=scope))
 
 

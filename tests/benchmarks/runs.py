@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+import tempfile
 import time
 import uuid
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from websockets.asyncio.client import connect
 
 from foreword_models.policy.utility import Costs
 from foreword_studies.simulation.typist import KEY_GAP_SECONDS, Tally, Typist
-from tests.support.server import TOKEN
+from tests.support.models import installed_models
+from tests.support.server import TOKEN, Server
 
 
 @dataclass
@@ -20,6 +24,7 @@ class Run:
     first: list = field(default_factory=list)
     done: list = field(default_factory=list)
     leaving: list = field(default_factory=list)
+    documents: dict = field(default_factory=dict)
     silent: int = 0
     cpu: float = 0
 
@@ -43,6 +48,15 @@ class Run:
         return found
 
 
+@contextmanager
+def scratch_server(*models):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder) / "data", installed_models(*models).root) as server,
+    ):
+        yield server
+
+
 def with_peer(peer, tasks):
     """The peer is called directly and without pauses, both of which favour it."""
     run = Run()
@@ -64,6 +78,7 @@ async def with_foreword(server, tasks, gap=KEY_GAP_SECONDS, **assist):
     for task in tasks:
         source = [task.source] if task.source else None
         document = server.create(source, text=task.text[: task.start], learn=False, **assist)
+        run.documents[document] = task
         cpu = sum(server.process.cpu_times()[:4])
         async with connect(
             f"ws://127.0.0.1:{server.port}/ws/documents/{document}",

@@ -27,6 +27,8 @@ LISTED_WORDS = 5
 RIVAL_SHARE = 0.002
 """An alternative must be at least this likely, compared with the best word."""
 MAX_FETCHES = 12
+HOPELESS_ODDS = 100
+"""A word so much less likely than what is unread is no answer, however long the wait has been."""
 URGENCY = 8
 """A space after a word that the model has not read must wait, so that prefetch counts for more."""
 
@@ -153,15 +155,18 @@ class Forecaster:
         max_waits = self._profile.max_waits + (count if several else 0)
         for fetches in range(MAX_FETCHES):
             findings = self._model.searcher.next_words(self._lookup, stem, count, word_is_over)
-            path = findings.worth_fetching(ODDS[patience], count - 1 if several else 0)
-            if path is None or (findings.words and fetches >= max_waits):
-                break
+            if fetches < max_waits:
+                path = findings.worth_fetching(ODDS[patience], count - 1 if several else 0)
+            else:
+                path = findings.worth_fetching(HOPELESS_ODDS)
+            if path is None:
+                return findings
             # At a word's end little is lost by silence, since the next key finds the model ready.
             if patience == "none" or (patience == "little" and path == stem.whole_word):
                 self.complete = False
                 return Findings(unseen=findings.unseen)
             await self._lookahead.fetch(self._caret.source, path, floor)
-        return findings
+        return Findings()
 
 
 def _worth(word: Word) -> float:

@@ -35,7 +35,7 @@ PROFILES: dict[Kind, Profile] = {
     "writing": Profile(
         context_characters=1000,
         waits_while_typing=False,
-        max_waits=4,
+        max_waits=2,
         decode_floor=0.5,
         prefetch_floor=0.3,
         extension_floor=0.4,

@@ -119,6 +119,7 @@ class GreyText:
             question.seq,
             now,
             question.segment,
+            question.caret,
             offer.start if offer else question.caret,
             message.id,
             offer.text if offer else "",

@@ -28,5 +28,8 @@ async def recall(session: Session, event: ClientEvent, writer: Writer, sign: Sig
         # The server went down between sending this suggestion and committing it.
         if offer := Offer.from_proof(event.proof, sign):
             provenance.remember(offer)
-            where = (document.id, session.client, event.seq, now(), offer.segment, offer.start)
-            writer.append("answers", AnswerRow(*where, offer.id, offer.text, "recovered"))
+            where = (document.id, session.client, event.seq, now(), offer.segment)
+            writer.append(
+                "answers",
+                AnswerRow(*where, offer.start, offer.start, offer.id, offer.text, "recovered"),
+            )

@@ -32,6 +32,7 @@ class AnswerRow(NamedTuple):
     seq: int
     sent_at: datetime
     segment: int
+    caret: int
     start_offset: int
     suggestion: str | None
     text: str

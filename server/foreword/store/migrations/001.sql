@@ -65,6 +65,7 @@ CREATE TABLE answers (
     seq INTEGER NOT NULL,
     sent_at TIMESTAMP NOT NULL,
     segment INTEGER NOT NULL,
+    caret INTEGER NOT NULL,
     start_offset INTEGER NOT NULL,
     suggestion VARCHAR,
     text VARCHAR NOT NULL,

@@ -1,0 +1,62 @@
+"""The manual against the code."""
+
+import re
+from dataclasses import fields
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+
+from foreword import limits
+from foreword.editing import protocol
+from foreword.settings import Settings
+from foreword_models.assist import Assist
+from tests.support.models import T5
+from tests.support.server import TOKEN
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def quoted_words(text):
+    prose = re.sub(r"```.*?```", "", text, flags=re.S)
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", prose))))
+
+
+def test_every_setting_is_documented():
+    assert {setting.name for setting in fields(Settings)} <= quoted_words(page("server.md"))
+
+
+def test_every_message_field_and_limit_is_documented():
+    messages = [*get_args(protocol.Incoming), *get_args(protocol.Outgoing)]
+    names = {message.__struct_config__.tag for message in messages}
+    names |= {
+        field.name for shape in [*messages, Assist] for field in msgspec.structs.fields(shape)
+    }
+    names |= {*get_args(protocol.Cause), *get_args(protocol.ErrorCode)}
+    assert names - quoted_words(page("protocol.md")) == set()
+    for name in filter(str.isupper, vars(limits)):
+        assert f"{getattr(limits, name):,}" in page("protocol.md"), name
+
+
+def test_every_column_is_documented_under_its_table(server):
+    sections = {part.split("\n")[0]: part for part in page("sql.md").split("\n## ")}
+    columns = server.sql("SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal")
+    assert len(columns) > 50
+    assert [pair for pair in columns if pair[1] not in quoted_words(sections[pair[0]])] == []
+
+
+def test_the_socket_example_runs(server, capsys):
+    [example] = re.findall(r"```python\n(.*?)```", page("protocol.md"), re.S)
+    document = server.create(["Thank you very much."], model=T5, scope="word")
+    exec(example, {"TOKEN": TOKEN, "ADDRESS": f"127.0.0.1:{server.port}", "ID": document})
+    assert capsys.readouterr().out == "coup\n"
+
+
+def test_links_lead_somewhere():
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", path.read_text("utf-8")):
+            assert (path.parent / target).exists(), (path.name, target)
