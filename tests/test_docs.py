@@ -9,6 +9,7 @@ import msgspec
 
 from foreword import limits
 from foreword.editing import protocol
+from foreword.editing.provenance import ORIGIN_BY_CAUSE
 from foreword.settings import Settings
 from foreword_models.assist import Assist
 from tests.support.models import T5
@@ -36,7 +37,7 @@ def test_every_message_field_and_limit_is_documented():
     names |= {
         field.name for shape in [*messages, Assist] for field in msgspec.structs.fields(shape)
     }
-    names |= {*get_args(protocol.Cause), *get_args(protocol.ErrorCode)}
+    names |= {*ORIGIN_BY_CAUSE, *get_args(protocol.ErrorCode)}
     assert names - quoted_words(page("protocol.md")) == set()
     for name in filter(str.isupper, vars(limits)):
         assert f"{getattr(limits, name):,}" in page("protocol.md"), name

@@ -19,6 +19,7 @@ const documentId = sheet.dataset.document ?? "";
 const translating = sheet.dataset.kind === "translation";
 const maxCharacters = Number(sheet.dataset.maxCharacters);
 const originsButton = element("#origins");
+const placeKey = `foreword.place.${documentId}`;
 const outbox = await Outbox.open();
 
 let surface: Surface;
@@ -73,7 +74,7 @@ function showOrigins(shown: boolean): void {
 
 const commands: Commands = {
   takeWord: () => prompter.take("word"),
-  takeAll: () => prompter.take("all"),
+  takeAll: always(() => prompter.take("all")),
   dismiss: () => prompter.dismiss(),
   ask: () => prompter.ask("asked"),
   nextRow: () => prompter.step(1),
@@ -84,7 +85,7 @@ const commands: Commands = {
   origins: always(() => showOrigins(!showsOrigins)),
   ...(translating && {
     confirm: always(() => {
-      surface.confirm(surface.segment);
+      surface.confirm(surface.segment, true);
       prompter.hide();
       moveBy(1);
     }),
@@ -124,24 +125,52 @@ function opened(state: State): void {
   for (const key of ["mode", "scope"] as const)
     element<HTMLSelectElement>(`#${key}`).value = assist[key];
   isOpen = true;
-  surface.open(manuscript.segments.find((segment) => !segment.confirmed) ?? surface.segment);
+  const [id, caret] = JSON.parse(sessionStorage.getItem(placeKey) ?? "[]");
+  const { segments } = manuscript;
+  const first =
+    segments.find((s) => s.id === id) ?? segments.find((s) => !s.confirmed) ?? surface.segment;
+  surface.open(first, Math.min(caret ?? Infinity, first.text.length));
   showOrigins(showsOrigins);
   showCounts(manuscript.segments);
 }
 
 for (const key of ["mode", "scope"] as const) {
   const select = element<HTMLSelectElement>(`#${key}`);
+  let byPointer = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    select.addEventListener(type, () => {
+      byPointer = type === "pointerdown";
+    });
+  }
   select.addEventListener("change", () => {
     if (!isOpen) return;
     assist = { ...assist, [key]: select.value };
     prompter.hide();
     emit({ type: "assist", assist });
     element("#model").dispatchEvent(new Event("recheck"));
+    if (byPointer) surface.view.focus(); // Arrow keys change a select at every step.
   });
 }
 originsButton.addEventListener("click", () => {
   showOrigins(!showsOrigins);
   surface.view.focus();
+});
+const title = element<HTMLInputElement>(".title");
+title.addEventListener("change", () => {
+  document.title = `${title.value} · Foreword`;
+});
+title.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  surface.view.focus();
+});
+element("#download").addEventListener("click", () => {
+  const empty = translating && surface.manuscript.segments.filter(({ text }) => !text).length;
+  if (empty) announce(`Untranslated segments (${empty}) keep their source in the download.`, true);
+});
+window.addEventListener("pagehide", () => {
+  const place = isOpen ? [surface.segment.id, surface.view.state.selection.main.head] : [];
+  sessionStorage.setItem(placeKey, JSON.stringify(place));
 });
 element("#continue-here").addEventListener("click", () => location.reload());
 // The line about the model changes when a download ends, and then there is something to ask for.

@@ -8,7 +8,11 @@ document.addEventListener("click", ({ target }) => {
   const button = (target as Element).closest<HTMLElement>("button");
   if (!button) return;
   const { opens, closes, query } = button.dataset;
-  if (opens) element<HTMLDialogElement>(`#${opens}`).showModal();
+  if (opens) {
+    const dialog = element<HTMLDialogElement>(`#${opens}`);
+    dialog.showModal();
+    dialog.querySelector<HTMLInputElement>("input:focus")?.select();
+  }
   if (closes !== undefined) {
     button.closest("dialog")?.close();
     button.closest(".notice")?.remove();

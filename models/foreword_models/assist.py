@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 Mode = Literal["suggest", "on-demand", "post-edit", "off"]
 Scope = Literal["adaptive", "word", "phrase", "sentence"]
-MODEL_NAME = r"^\w[\w.-]{0,95}(/\w[\w.-]{0,95})?\Z"
+MODEL_NAME = r"(?a)^\w[\w.-]{0,95}(/\w[\w.-]{0,95})?\Z"
 
 
 class Assist(Struct, frozen=True, forbid_unknown_fields=True):

@@ -70,8 +70,10 @@ class ModelPool:
                 await asyncio.to_thread(self._install, name)
             self._statuses[name] = Status("loading")
             model = await asyncio.to_thread(Model.load, self.shelf.folder(name), self._scheduler)
-        except ModelError as error:
-            self._report(name, Status("failed", problem=str(error)))
+        except Exception as error:  # Damaged files fail in the readers of several libraries.
+            remedy = f"{name} does not load ({error}). Remove it with `foreword models remove`."
+            problem = str(error) if isinstance(error, ModelError) else remedy
+            self._report(name, Status("failed", problem=problem))
             return None
         self._report(name, Status("ready"))
         return model

@@ -53,6 +53,11 @@ class Queries:
             self._documents.save_all()
             await self._writer.run(lambda _: None)
             snapshot = await asyncio.to_thread(self._snapshots.refresh, person)
-            sizes = (max_rows, limits.QUERY_RESULT_BYTES, settings.query_memory_mb)
+            sizes = (
+                max_rows,
+                limits.QUERY_RESULT_BYTES,
+                settings.query_memory_mb,
+                settings.query_seconds,
+            )
             job = Job(str(snapshot), query, *sizes, as_text)
-            return await asyncio.to_thread(run_query, job, settings.query_seconds)
+            return await asyncio.to_thread(run_query, job)

@@ -72,6 +72,7 @@ async def _serve(settings: Settings) -> None:
             finally:
                 with suppress(OSError):
                     notice.unlink()
+    print("Foreword has stopped.")
 
 
 def _listen(settings: Settings) -> socket.socket:

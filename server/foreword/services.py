@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -56,8 +56,10 @@ class Services:
         if self._eraser:
             self._eraser.cancel()
         await self.models.close()
-        await self.queries.discard_outdated()
         self.open_documents.save_all()
+        self.queries.forget()
+        with suppress(StorageError):  # The next start discards them.
+            await self.queries.discard_outdated()
         await self.writer.close()
 
 

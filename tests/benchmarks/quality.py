@@ -50,7 +50,7 @@ def confidence(tuning):
             run = asyncio.run(with_foreword(server, tasks, gap=0, model=model, scope="phrase"))
             rows = server.sql(
                 """SELECT document_id, caret, candidates FROM answers
-                WHERE done AND choice = 'phrase'"""
+                WHERE done AND choice = 'phrase' AND caret = start_offset"""
             )
         outcomes = {"first_word": [], "later_word": []}
         for document, caret, candidates in rows:

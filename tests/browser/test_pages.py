@@ -92,7 +92,7 @@ def test_every_kind_of_event_is_logged(server, open_editor):
     editor = open_editor(server, server.create([PROMISE], model=T5, scope="word"))
     editor.type("L")
     expect(editor.grey).to_be_visible()
-    editor.press("Escape", "ArrowLeft", "Delete", "Control+Enter")
+    editor.press("Escape", "Control+Enter", "ArrowLeft", "Delete")
     editor.page.get_by_label("Title").focus()
     editor.reload()
     assert {kind for [kind] in editor.events("type", "true")} >= {
@@ -128,6 +128,35 @@ def test_a_post_edit_draft_fills_an_untouched_segment(server, open_editor):
     editor = open_editor(server, server.create([PROMISE], model=T5, mode="post-edit"))
     expect(editor.content).to_contain_text("nouvelles lignes.")
     assert [origin for origin, _ in editor.runs()] == ["model"]
+
+
+def test_the_mouse_selects_and_confirms_without_moving_the_text(server, open_editor):
+    editor = open_editor(server, server.create([PROMISE, "Thanks."], model=T5, scope="word"))
+    editor.insert("Le gouvernement a promis d'ouvrir trois nouvelles lignes.")
+    editor.press("Shift+Enter", "Control+Enter", "Control+Enter")
+    box = editor.page.locator(".target").first.bounding_box()
+    mouse, y = editor.page.mouse, box["y"] + 12
+    mouse.move(box["x"] + 1, y)
+    mouse.down()
+    mouse.move(box["x"] + 21, y, steps=3)
+    mouse.up()
+    assert editor.page.evaluate("getSelection().toString()") == "Le"
+    editor.press("ArrowRight", "ArrowRight")
+    editor.page.wait_for_timeout(1000)
+    assert editor.grey.count() == 0
+
+    def confirmed():
+        editor.saved()
+        return [segment["confirmed"] for segment in server.segments(editor.document)]
+
+    assert confirmed() == [True, False]
+    editor.page.get_by_label("Confirm segment 1").click()
+    assert confirmed() == [False, False]
+    editor.reload()
+    editor.insert("bon ")
+    assert [text for _, text in editor.runs()] == [
+        "Le bon gouvernement a promis d'ouvrir trois nouvelles lignes."
+    ]
 
 
 def test_right_to_left_text_starts_at_the_right(server, open_editor):

@@ -61,6 +61,10 @@ def test_a_ctranslate2_folder_is_added_used_and_removed(tmp_path, shelf):
         assert server.cli("models", "list").stdout.split()[:2] == [b"My-model", b"writing"]
         with Client(server, server.create(model="My-model", scope="word")) as client:
             assert client.answer(client.edit(0, "Once upon a ti"))["text"] == "me"
+    (tmp_path / "models/My-model/lexicon.npz").write_text("damaged")
+    with server:
+        body = {"kind": "writing", "assist": {"model": "My-model"}}
+        assert "does not load" in server.http.post("/api/documents", json=body).json()["detail"]
     server.cli("models", "remove", "My-model")
     assert server.cli("models", "list").stdout == b""
 

@@ -61,6 +61,7 @@ def suggest(models):
         (PROMISE, "Le gouv|ment a promis d'ouvrir trois lignes.", "erne"),
         (PROMISE, "Le gouvernement| a promis d'ouvrir trois nouvelles lignes.", ""),
         ("", "The president of the United |", "States"),
+        ("", "Dear Sir or |", "Madam"),
         ("", "It was an unprece|", "dented"),
         ("", "She said, “Thank you very m|", "uch"),
         ("", "Mr Zbigniewski came in. Then Mr Zbig|", "niewski"),
@@ -83,6 +84,21 @@ def test_the_text_that_follows_decides_between_completions(suggest):
 def test_an_ordinals_full_stop_does_not_end_a_translation(suggest):
     [answers] = suggest("Am 3.|", source="On 3 May she left.", pair="en-de")
     assert answers[-1].decision.text == " Mai"
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "scope", "expected"),
+    [
+        ("The man from Łódź is old.", "|", "sentence", "Der Mann aus Łódź ist alt."),
+        ("Austria is a small country.", "|", "sentence", "\ufffdsterreich ist ein kleines Land."),
+        ("Austria is a small country.", "Ö|", "word", "sterreich"),
+    ],
+)
+def test_a_letter_that_the_model_lacks_does_not_end_the_text(
+    suggest, source, text, scope, expected
+):
+    [answers] = suggest(text, source=source, pair="en-de", scope=scope)
+    assert answers[-1].decision.text == expected
 
 
 def test_asking_lists_different_phrases(suggest):

@@ -15,7 +15,7 @@ from foreword.store import schema
 from foreword_models.words import first_word
 from tests.support.client import Client
 from tests.support.models import T5
-from tests.support.server import eventually
+from tests.support.server import Server, eventually
 
 
 def test_text_sent_around_kills_arrives_once(own_server):
@@ -106,6 +106,23 @@ def test_deleting_erases_the_bytes(own_server, crash):
         client.acknowledged()
     assert server.sql("SELECT text FROM events ORDER BY id") == [["before"], [" after"]]
     assert server.sql("SELECT text FROM segments") == [["before after"]]
+
+
+def test_more_text_than_fits_the_usual_memory_is_saved_recovered_queried_and_erased(
+    tmp_path, shelf
+):
+    text, count = "😀" * 500_000, 24
+    with Server(tmp_path / "data", shelf.root, FOREWORD_ERASE_AFTER_SECONDS="0") as server:
+        document, doomed = server.create(["a"] * count, mode="off"), server.create(text="zq7xw")
+        with Client(server, document) as client:
+            for segment in range(count):
+                client.edit(0, text, segment=segment)
+            client.acknowledged()
+            server.kill()
+        server.start()
+        server.http.delete(f"/api/documents/{doomed}").raise_for_status()
+        assert server.sql("SELECT sum(length(origins)) FROM segments") == [[len(text) * count]]
+        eventually(lambda: not holds(server.data, b"zq7xw"))
 
 
 def test_migrations_run_once_each_and_whole():

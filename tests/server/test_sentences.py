@@ -13,6 +13,18 @@ def test_a_source_is_cut_at_sentences_and_lines():
     ]
 
 
+def test_a_list_number_and_a_wrapped_line_do_not_end_a_sentence():
+    wrapped = "The night train leaves Paris at nine and arrives in the\nmountains."
+    segments = split_source(f"1. Open the file.\n{wrapped} Good.\napples\npears", "en")
+    assert [s.source for s in segments] == [
+        "1. Open the file.",
+        wrapped,
+        "Good.",
+        "apples",
+        "pears",
+    ]
+
+
 @given(st.text('Ab. ?\n\t"。ね😀\u00a0\u2028'), st.sampled_from(["en", "ja", "ar", "xx", "pt-BR"]))
 def test_no_character_is_lost(text, language):
     segments = split_source(text, language)

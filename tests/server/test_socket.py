@@ -76,13 +76,15 @@ def test_a_pair_without_a_model_opens_and_says_so(server):
 def test_a_post_edit_draft_comes_once_and_is_no_acceptance(server):
     document = server.create(SOURCE, model=T5, mode="post-edit")
     with Client(server, document) as client:
+        client.wait(type="suggestion", seq=client.caret(0, segment=1))
         draft = client.answer(client.caret(0, segment=1))
         assert draft["draft"]
         assert server.segments(document)[1]["text"] == ""
+        client.accept(0, "", "forged")
         client.accept(0, draft["text"], draft["id"], segment=1)
         assert client.answer(client.edit(0, "", len(draft["text"]), 1, "delete"))["id"] is None
         client.acknowledged()
-    assert "merci" in draft["text"].lower()
+    assert draft["text"].endswith("beaucoup.")
     query = f"SELECT acceptances FROM document_measures WHERE document_id = '{document}'"
     assert server.sql(query) == [[0]]
 

@@ -15,6 +15,7 @@ from foreword.services import open_services
 from foreword.settings import Settings
 from foreword.web.sql import EXAMPLES
 from tests.support.client import Client
+from tests.support.server import eventually
 
 
 def ask(server, query, **options):
@@ -47,7 +48,7 @@ def test_values_arrive_as_json_has_them(server):
         True,
         [1, 2],
         {"d": "2027-01-02"},
-        None,
+        "nan",
         "2027-01-02 02:04:05+00",
         3,
     ]
@@ -110,6 +111,15 @@ def test_a_greedy_query_is_stopped_while_typing_goes_on(own_server, query, cause
     assert re.search(cause, running.result().json()["detail"])
     assert own_server.sql("SELECT count(*) FROM events") == [[client.seq]]
     assert client.seq > 2
+
+
+def test_a_query_does_not_outlive_a_killed_server(own_server):
+    with ThreadPoolExecutor() as pool:
+        pool.submit(ask, own_server, "SELECT max(hash(range)) FROM range(1000000000000000)")
+        [child] = eventually(own_server.process.children)
+        eventually(lambda: child.cpu_times().user > 0.5)
+        own_server.kill()
+    eventually(lambda: not child.is_running() or child.status() == "zombie", seconds=15)
 
 
 def test_a_snapshot_holds_only_its_askers_documents(tmp_path):

@@ -34,7 +34,7 @@ class Client:
         if "seq" not in fields:
             self.seq += 1
         event = {"type": type, "seq": self.seq, "t": time.monotonic() * 1000, **fields}
-        self.socket.send(json.dumps(event))
+        self.socket.send(json.dumps(event, ensure_ascii=False))
         return event["seq"]
 
     def edit(self, start, text, end=None, segment=0, cause="type", **fields):

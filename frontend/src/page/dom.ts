@@ -12,7 +12,10 @@ export function fromTemplate(id: string): HTMLElement {
   return content.firstElementChild?.cloneNode(true) as HTMLElement;
 }
 
-/** Says something through the screen reader. */
-export function announce(text: string): void {
-  element("#announcer").replaceChildren(text);
+/** Says something through the screen reader, and if need be for a moment on the page. */
+export function announce(text: string, visibly = false): void {
+  const line = document.createElement("p");
+  line.className = visibly ? "remark" : "visually-hidden";
+  line.textContent = text;
+  element("#announcer").replaceChildren(line);
 }

@@ -63,17 +63,18 @@ export class SegmentColumn implements Layout {
     target.addEventListener("mousedown", (event) => {
       event.preventDefault();
       const surface = this.#surface();
-      const { top } = target.getBoundingClientRect();
-      surface.open(segment);
-      // Opening may have scrolled the page.
-      const y = event.clientY + surface.view.dom.getBoundingClientRect().top - top;
-      surface.view.dispatch({
-        selection: { anchor: surface.view.posAtCoords({ x: event.clientX, y }, false) },
-      });
+      surface.open(segment, undefined, false);
+      // Handing the press on lets CodeMirror place the caret, and follow a drag.
+      surface.view.contentDOM.dispatchEvent(new MouseEvent("mousedown", event));
     });
+    source.addEventListener("click", () => {
+      if (!getSelection()?.toString()) this.#surface().open(segment);
+    });
+    row.classList.toggle("ends-paragraph", segment.endsParagraph);
     const confirm = element("button", row);
     confirm.setAttribute("aria-label", `Confirm segment ${number}`);
-    confirm.addEventListener("click", () => this.#surface().confirm(segment));
+    confirm.addEventListener("mousedown", (event) => event.preventDefault());
+    confirm.addEventListener("click", () => this.#surface().confirm(segment, !segment.confirmed));
     return row;
   }
 

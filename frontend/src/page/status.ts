@@ -30,8 +30,7 @@ export function showStanding(standing: Standing, detail = ""): void {
     settling ??= setTimeout(() => draw(pill, standing, detail), SETTLE_MS);
   } else if (standing !== was || settling) {
     draw(pill, standing, detail);
-    if (standing === "offline") announce("Offline. Your text is kept in this browser.");
-    else if (was === "offline") announce("Connected again.");
+    if (was === "offline") announce("Connected again.");
   }
 }
 

@@ -12,20 +12,18 @@ const ASK_AGAIN_MS = 250;
 const ANNOUNCE_MS = 500;
 const ANSWERED = ["edit", "accept", "caret", "request"];
 
+type Announce = (text: string, visibly?: boolean) => void;
+
 export class Prompter {
   readonly extension;
   readonly #surface: () => Surface;
   readonly #emit: (event: Draft) => void;
-  readonly #announce: (text: string) => void;
-  #awaited: { seq: number; asked: boolean } | null = null;
+  readonly #announce: Announce;
+  #awaited: { seq: number; asked: boolean; moved: boolean } | null = null;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #announcedId = "";
 
-  constructor(
-    surface: () => Surface,
-    emit: (event: Draft) => void,
-    announce: (text: string) => void,
-  ) {
+  constructor(surface: () => Surface, emit: (event: Draft) => void, announce: Announce) {
     this.#surface = surface;
     this.#emit = emit;
     this.#announce = announce;
@@ -53,7 +51,11 @@ export class Prompter {
   noteEvent(event: Draft, seq: number): void {
     if (!ANSWERED.includes(event.type)) return;
     clearTimeout(this.#timer);
-    this.#awaited = { seq, asked: event.type === "request" && event.cause === "asked" };
+    this.#awaited = {
+      seq,
+      asked: event.type === "request" && event.cause === "asked",
+      moved: event.type === "caret",
+    };
   }
 
   receive(message: Suggestion): void {
@@ -63,10 +65,13 @@ export class Prompter {
     if (message.seq !== awaited?.seq || view.compositionStarted || !view.hasFocus) return;
     clearTimeout(this.#timer);
     const { id, text, proof } = message;
+    // Grey text would push the line about under somebody who is only reading or selecting in it.
+    const { head } = view.state.selection.main;
+    if (awaited.moved && view.state.sliceDoc(head, view.state.doc.lineAt(head).to).trim()) return;
     if (id === null) {
       if (this.#grey) view.dispatch({ effects: setGrey.of(null) });
       if (message.hurried) this.#timer = setTimeout(() => this.ask("pause"), ASK_AGAIN_MS);
-      if (awaited.asked) this.#announce("No suggestion here.");
+      if (awaited.asked) this.#announce("No suggestion here.", true);
     } else if (!message.draft) {
       const rows = [text, ...(message.as_list ? message.alternatives.map((row) => row.text) : [])];
       this.#show({
@@ -74,7 +79,7 @@ export class Prompter {
         proof,
         rows,
         row: 0,
-        at: view.state.selection.main.head,
+        at: head,
         engaged: awaited.asked,
       });
     } else if (message.done) {

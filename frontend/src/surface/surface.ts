@@ -54,7 +54,7 @@ export class Surface {
     logKeys(this.view.dom, options.emit);
   }
 
-  open(segment: Segment, caret = segment.text.length): void {
+  open(segment: Segment, caret = segment.text.length, scrolls = true): void {
     const hadFocus = this.view.hasFocus;
     this.#moving = true;
     this.segment = segment;
@@ -66,7 +66,7 @@ export class Surface {
     this.view.focus();
     this.#moving = false;
     if (!hadFocus) this.#options.emit({ type: "focus", target: "editor", focused: true });
-    this.view.dispatch({ scrollIntoView: true });
+    if (scrolls) this.view.dispatch({ scrollIntoView: true });
     this.reportCaret();
   }
 
@@ -103,9 +103,9 @@ export class Surface {
     this.#layout.changed(last.segment);
   }
 
-  confirm(segment: Segment): void {
-    if (this.#locked) return;
-    this.manuscript.confirm(segment);
+  confirm(segment: Segment, confirmed: boolean): void {
+    if (this.#locked || !segment.text.trim()) return;
+    this.manuscript.confirm(segment, confirmed);
     this.#layout.changed(segment);
   }
 

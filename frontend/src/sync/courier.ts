@@ -103,7 +103,8 @@ export class Courier {
       }
     }
     this.#listener.closed();
-    if (ending === "stopped") return ending;
+    // After a takeover the outbox still has the events, and the next page delivers them.
+    if (ending === "stopped" && this.#outbox.durable) return ending;
     this.#own = null;
     const texts = salvage(backlog.events);
     const undelivered = { documentId: this.#documentId, client: backlog.client, texts };

@@ -44,7 +44,7 @@ export type Draft =
   | { type: "shown"; suggestion: string; text: string; alternatives: string[] }
   | { type: "dismiss"; suggestion: string }
   | { type: "navigate"; suggestion: string; row: number }
-  | { type: "confirm"; segment: number }
+  | { type: "confirm"; segment: number; confirmed: boolean }
   | {
       type: "keydown" | "keyup";
       key: string;

@@ -7,6 +7,7 @@ import type { Intent, Manuscript, Step } from "./manuscript.ts";
 
 const MAX_GROUPS = 1000;
 const GROUP_PAUSE_MS = 1000;
+const GROUP_CHARACTERS = 25;
 const GROUPED: Intent["cause"][] = ["type", "compose", "delete"];
 
 export class History {
@@ -18,7 +19,7 @@ export class History {
     this.#manuscript = manuscript;
   }
 
-  /** Typing in one place without a pause is undone at once; anything else on its own. */
+  /** A few words typed without a pause are undone at once; anything else on its own. */
   record(steps: Step[], cause: Intent["cause"], now: number): void {
     const [first] = steps;
     if (!first) return;
@@ -29,7 +30,8 @@ export class History {
     const caret = last ? last.from + last.inserted.length : -1;
     const adjacent =
       last?.segment === first.segment && first.from + first.removed.text.length === caret;
-    if (group && last && groups && adjacent && now <= this.#openUntil) {
+    const full = (last?.inserted.length ?? 0) >= GROUP_CHARACTERS && first.inserted === " ";
+    if (group && last && groups && adjacent && !full && now <= this.#openUntil) {
       if (steps.length === 1 && !first.removed.text) last.inserted += first.inserted;
       else group.push(...steps);
     } else if (undo.push(steps) > MAX_GROUPS) {

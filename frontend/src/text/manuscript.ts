@@ -97,8 +97,8 @@ export class Manuscript {
     return { ...slice(segment, from, to), by };
   }
 
-  confirm(segment: Segment): void {
-    this.#emit({ type: "confirm", segment: segment.id });
-    segment.confirmed = true;
+  confirm(segment: Segment, confirmed: boolean): void {
+    this.#emit({ type: "confirm", segment: segment.id, confirmed });
+    segment.confirmed = confirmed;
   }
 }

@@ -20,6 +20,7 @@ export interface Span {
 export interface SegmentData {
   id: number;
   source: string;
+  separator?: string;
   text: string;
   spans: Span[];
   confirmed: boolean;
@@ -54,6 +55,7 @@ export function splitsPair(text: string, offset: number): boolean {
 export class Segment implements Piece {
   readonly id: number;
   readonly source: string;
+  readonly endsParagraph: boolean;
   text: string;
   origins = "";
   confirmed: boolean;
@@ -61,6 +63,7 @@ export class Segment implements Piece {
   constructor(data: SegmentData) {
     this.id = data.id;
     this.source = data.source;
+    this.endsParagraph = /\n\s*\n/.test(data.separator ?? "");
     this.text = data.text;
     this.confirmed = data.confirmed;
     let offset = 0;

@@ -49,6 +49,6 @@ class Distribution:
 
 
 def _rank(values: Probabilities, offset: int) -> Ranking:
-    contenders = (values >= values.max() * 0.01).nonzero()[0]
+    contenders = (values >= values.max() * 0.002).nonzero()[0]
     best = contenders[(-values[contenders]).argsort()[:RANKED]]
     return list(zip(values[best].tolist(), (best + offset).tolist(), strict=True))

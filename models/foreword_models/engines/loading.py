@@ -10,16 +10,9 @@ from foreword_models.catalog.card import Card
 from foreword_models.engines.engine import Engine
 from foreword_models.engines.generator import GeneratorEngine
 from foreword_models.engines.translator import TranslatorEngine
-from foreword_models.errors import ModelError
 
 
 def load_engine(folder: Path, card: Card, workers: int = 1, **options: Any) -> Engine:
     ctranslate2.set_log_level(logging.ERROR)
     engine = TranslatorEngine if card.kind == "translation" else GeneratorEngine
-    try:
-        return engine(folder, card, workers, **options)
-    except (RuntimeError, ValueError, KeyError, OSError) as error:
-        raise ModelError(
-            f"{card.name} does not load ({error}). Remove it with `foreword models remove`, "
-            "and add it again."
-        ) from error
+    return engine(folder, card, workers, **options)

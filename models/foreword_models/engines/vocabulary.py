@@ -16,6 +16,8 @@ from foreword_models.words import JOINER, LETTER
 SENTENCEPIECE_FILES = ("spiece.model", "sentencepiece.model", "sentencepiece.bpe.model")
 TOKENIZER_FILES = ("source.spm", "target.spm", *SENTENCEPIECE_FILES, "tokenizer.json")
 
+UNKNOWN = "\ufffd"
+
 Tokens = tuple[int, ...]
 Split = Callable[[str], list[str]]
 
@@ -31,6 +33,8 @@ class Vocabulary:
     def __init__(self, model_tokens: list[str], split: Split) -> None:
         to_bytes = _byte_level if "\u0120the" in model_tokens else _sentencepiece
         pieces = [b"" if _is_special(token) else to_bytes(token) for token in model_tokens]
+        if "<unk>" in model_tokens:  # T5 has no Ä or Ö, and goes on with the word regardless.
+            pieces[model_tokens.index("<unk>")] = UNKNOWN.encode()
         order = sorted(range(len(pieces)), key=pieces.__getitem__)
         self.model_ids = np.array(order)
         self.tokens = [model_tokens[row] for row in order]

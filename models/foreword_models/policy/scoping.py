@@ -7,7 +7,7 @@ from foreword_models.assist import Scope
 from foreword_models.policy.utility import Costs, best_action, inline_utilities, list_utility
 
 Choice = Literal["silence", "word", "phrase", "sentence", "list", "kept"]
-MAX_WORDS: dict[Scope, int] = {"word": 1, "phrase": 6, "adaptive": 24, "sentence": 80}
+MAX_WORDS: dict[Scope, int] = {"word": 1, "phrase": 6, "adaptive": 24, "sentence": 400}
 LIKELY = 0.1
 """Below this probability of being right so far, no further word is worth computing."""
 PHRASE_GOES_ON = 0.35

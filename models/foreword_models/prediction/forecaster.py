@@ -7,12 +7,13 @@ from functools import partial
 from typing import Literal
 
 from foreword_models.assist import Scope
-from foreword_models.engines.vocabulary import Tokens
+from foreword_models.engines.vocabulary import UNKNOWN, Tokens
 from foreword_models.policy.scoping import Forecast, wants_more
 from foreword_models.prediction.fitting import CANDIDATES, Gap, rank_by_fit
 from foreword_models.prediction.lookahead import Lookahead
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.search import Findings, Stem, Word
+from foreword_models.prediction.spelling import distinct_rivals, mended
 from foreword_models.prediction.stems import Stems
 
 Patience = Literal["none", "little", "full", "list"]
@@ -24,10 +25,11 @@ ODDS: dict[Patience, float] = {"none": 20, "little": 20, "full": 3, "list": 1}
 RIVALS = 2
 LISTED_RIVALS = 4
 LISTED_WORDS = 5
-RIVAL_SHARE = 0.002
+RIVAL_SHARE = 0.0005
 """An alternative must be at least this likely, compared with the best word."""
-MAX_FETCHES = 12
-HOPELESS_ODDS = 100
+MAX_FETCHES = 24
+LIST_WAITS = 16
+HOPELESS_ODDS = 20
 """A word so much less likely than what is unread is no answer, however long the wait has been."""
 URGENCY = 8
 """A space after a word that the model has not read must wait, so that prefetch counts for more."""
@@ -64,7 +66,8 @@ class Forecaster:
         if not words:
             return
         first = words[0]
-        rivals = [word for word in words[1:] if word.probability >= RIVAL_SHARE * first.probability]
+        floor = RIVAL_SHARE * first.probability
+        rivals = distinct_rivals(first, [word for word in words if word.probability >= floor])
         del rivals[LISTED_RIVALS if patience == "list" else RIVALS :]
         calibrate = self._profile.first_word
         self.forecast.words = [(first.text, calibrate(first.probability))]
@@ -92,7 +95,7 @@ class Forecaster:
             (mass * (URGENCY if path == stem.whole_word else 1), path)
             for mass, path in findings.unseen
         ]
-        words = findings.words
+        words = [word for word in map(self._legible, findings.words) if word]
         if self._gap:
             words = await self._fit(self._gap, words) if patience != "none" else []
         # No text at all is the likeliest word where the sentence is over, or the gap is none.
@@ -123,7 +126,8 @@ class Forecaster:
                 findings = await self._search(stem, 1, "full", word_is_over=True)
             if not findings.words or findings.worth_fetching(ODDS["none"]) is not None:
                 break
-            word = findings.words[0]
+            if (word := self._legible(findings.words[0])) is None:
+                break
             if self._gap and (word.ends_sentence or self._gap.after.startswith(word.text)):
                 break
             forecast.ends_sentence = word.ends_sentence
@@ -133,6 +137,11 @@ class Forecaster:
                 path = self._stems.path_after(stem, word)
         if not forecast.ends_sentence:
             self._wishes.append((forecast.words[-1][1], path))
+
+    def _legible(self, word: Word) -> Word | None:
+        """A whole sentence shows a mark for what the model cannot spell, so as not to stop."""
+        word = mended(word, self._caret.source)
+        return word if self._scope == "sentence" or UNKNOWN not in word.text else None
 
     def _wants_more(self, forecast: Forecast, patience: Patience) -> bool:
         if patience == "list":
@@ -152,7 +161,7 @@ class Forecaster:
         floor = 0.0 if self._scope == "sentence" else self._profile.decode_floor
         # Choosing by fit, like a list, needs several words and not only the best.
         several = patience == "list" or (self._gap is not None and count > 1 and patience == "full")
-        max_waits = self._profile.max_waits + (count if several else 0)
+        max_waits = LIST_WAITS if patience == "list" else self._profile.max_waits + several * count
         for fetches in range(MAX_FETCHES):
             findings = self._model.searcher.next_words(self._lookup, stem, count, word_is_over)
             if fetches < max_waits:

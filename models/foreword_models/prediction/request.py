@@ -19,6 +19,8 @@ class Request:
     """The last request came from just before this caret."""
     asked: bool = False
     """The person has called for the list."""
+    draft: bool = False
+    """It will be taken unread, so it must not look finished unless it is."""
     may_extend: bool = True
     """False keeps what is showing as it is, for a person who gets help only on request."""
 

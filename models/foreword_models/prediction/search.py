@@ -14,6 +14,7 @@ from foreword_models.words import JOINER, WORD
 MAX_WORD_TOKENS = 12
 MAX_VISITS = 24
 NEGLIGIBLE = 0.03
+LIKELY_NAME = 0.4
 WHOLE_ENOUGH = 0.1
 """What the model would almost surely go on spelling is half a word, and is never offered."""
 GUESSED_LETTER = 0.15
@@ -21,7 +22,7 @@ GUESSED_LETTER = 0.15
 ODD_SPLIT = 0.02
 """Models rarely spell a text with other tokens than their tokenizer would."""
 
-_INSIDE_WORD = re.compile(rf"(?:{JOINER}|\ufffd)\Z")
+_INSIDE_WORD = re.compile(rf"{JOINER}\Z")
 _FULL_STOP = re.compile(r"[.!?\u3002][\"'\u201d\u2019)]*\Z")
 
 
@@ -195,8 +196,12 @@ class _Search:
         while first and self.vocabulary.joins[tokens[first]]:
             first -= 1
         start = len(self.vocabulary.spell(tokens[:first]))
+        guesses = lexicon.complete(tokens[first], text[start:], self.stem.typed[start:])
+        # The list is poor at names ("Mad" or "Madam"), so a likely one is left to the model.
+        if guesses and mass > LIKELY_NAME and guesses[0][0] < 0.97 and text[start:].istitle():
+            return 0.0
         placed = 0.0
-        for share, word in lexicon.complete(tokens[first], text[start:], self.stem.typed[start:]):
+        for share, word in guesses:
             whole_text = text[:start] + word
             placed += mass * share
             if whole_text == self.stem.typed:
@@ -216,8 +221,6 @@ class _Search:
         self, mass: float, text: bytes, tokens: Tokens | None, ends_sentence: bool = False
     ) -> None:
         added = text[len(self.stem.typed) :].decode(errors="replace").rstrip()
-        if "\ufffd" in added:
-            return
         if known := self.words.get(added):  # The same text, spelled with other tokens.
             self.words[added] = known._replace(probability=known.probability + mass)
         else:

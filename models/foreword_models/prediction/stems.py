@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import chain
 
-from foreword_models.engines.vocabulary import Tokens, Vocabulary
+from foreword_models.engines.vocabulary import UNKNOWN, Tokens, Vocabulary
 from foreword_models.prediction.search import MAX_WORD_TOKENS, Stem, Word
 from foreword_models.words import WORD
 
@@ -41,9 +41,9 @@ class Stems:
             start -= 1
         opening = vocabulary.pieces[tokens[start]]
         if opening != b" " and not WORD.search(
-            opening.decode(errors="replace").replace("\ufffd", "a")
+            opening.decode(errors="replace").replace(UNKNOWN, "a")
         ):
-            start += 1  # Punctuation, or a character that the model does not know.
+            start += 1  # Punctuation before the word.
         return Stem(tokens[:start], vocabulary.spell(tokens[start:]), tokens[start:])
 
     def path_after(self, stem: Stem, word: Word) -> Tokens:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 from foreword_models.policy.scoping import Decision, decide
 from foreword_models.policy.utility import Costs
@@ -11,6 +12,8 @@ from foreword_models.prediction.model import Model
 from foreword_models.prediction.request import Answer, Request
 from foreword_models.prediction.stems import Stems
 from foreword_models.words import inside_word
+
+CUT_SHORT = " […]"
 
 
 class Suggester:
@@ -43,6 +46,8 @@ class Suggester:
                 shown = partial.text
                 yield Answer(partial, done=False)
         final = decision()
+        if request.draft and final.text and not forecaster.forecast.ends_sentence:
+            final = replace(final, text=final.text + CUT_SHORT)
         yield Answer(final, done=True, hurried=not (final.text or forecaster.complete))
         await asyncio.sleep(0)  # The answer goes out first, since a worker would take the GIL.
         forecaster.prefetch()

@@ -43,7 +43,11 @@ def add(name_or_folder: str, name: str | None, pairs: tuple[str, ...]) -> None:
         raise BadInputError(f"{wrong[0]} is not a language pair such as en-fr.")
     shelf = Shelf(Settings.read().models)
     folder = Path(name_or_folder).resolve() if Path(name_or_folder).is_dir() else None
-    name = (name or re.sub(r"[^\w.-]+", "-", folder.name)) if folder else name_or_folder
+    name = (
+        (name or re.sub(r"(?a)[^\w.-]+", "-", folder.name).strip(".-") or "model")
+        if folder
+        else name_or_folder
+    )
     if folder and shelf.has(name):
         raise BadInputError(f"{name} is installed already. Remove it, or choose another --name.")
     with Progress(console=Console(stderr=True), transient=True) as progress:

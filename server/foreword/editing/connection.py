@@ -30,7 +30,7 @@ NORMAL_CLOSURE, TRY_AGAIN_LATER = 1000, 1013
 @dataclass(frozen=True)
 class Transport:
     receive: Callable[[], Awaitable[str | None]]
-    """Gives None for a binary frame. Like `send`, raises OSError once the client has gone."""
+    """Gives None for a binary frame. Both raise ConnectionError once the client is gone."""
     send: Callable[[str], Awaitable[None]]
 
 
@@ -60,7 +60,7 @@ class Connection:
             for task in finished:
                 if not task.cancelled():
                     task.result()
-        except OSError:
+        except ConnectionError:
             pass
         except NotFoundError:
             return protocol.GONE

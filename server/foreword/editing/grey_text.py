@@ -51,16 +51,16 @@ class GreyText:
         caret = event.start + len(getattr(event, "text", "")) if changes_text else event.end
         asked = isinstance(event, protocol.Request) and event.cause == "asked"
         removes = event.end > event.start
+        assist = self._session.document.assist
+        draft = assist.mode == "post-edit" and bool(segment.source) and not segment.touched
         showing = ""
-        if self._offer and not (asked or removes):
+        if self._offer and not (asked or removes or draft):
             showing = self._offer.remainder(segment.id, segment.text, caret)
         if not showing:
             self._offer, self._dismissed = None, False
         last_segment, last_caret = self._last_place
         self._last_place = (segment.id, caret)
 
-        assist = self._session.document.assist
-        draft = assist.mode == "post-edit" and bool(segment.source) and not segment.touched
         if not (draft or self._may_speak(event, segment, caret, asked, showing)):
             return Question(event.seq, segment.id, caret, now, None)
         request = Request(
@@ -75,6 +75,7 @@ class GreyText:
             and (last_segment, last_caret) == (segment.id, event.start)
             and caret - last_caret < TYPING_ON_CHARACTERS,
             asked=asked and not draft,
+            draft=draft,
             may_extend=assist.mode == "suggest" or asked or draft,
         )
         return Question(event.seq, segment.id, caret, now, request, draft)

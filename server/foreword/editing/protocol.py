@@ -12,10 +12,6 @@ Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Milliseconds = Annotated[float, Meta(ge=-1e15, le=1e15)]
 Short = Annotated[str, Meta(max_length=100)]
 ClientId = Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}\Z")]
-Cause = Literal[
-    "type", "compose", "delete", "cut", "paste", "drop", "undo", "redo",
-    "correct", "external", "source",
-]  # fmt: skip
 ErrorCode = Literal["malformed", "too_large", "hello", "gap", "conflict", "range", "storage"]
 
 TAKEN_OVER = 4001
@@ -58,7 +54,7 @@ class Reference(Struct, frozen=True):
 
 class Edit(Ranged, kw_only=True):
     text: str
-    cause: Cause
+    cause: Short
     restores: Reference | None = None
 
 
@@ -97,6 +93,7 @@ class Navigate(ClientEvent, kw_only=True):
 
 class Confirm(ClientEvent, kw_only=True):
     segment: Count
+    confirmed: bool = True
 
 
 class KeyDown(ClientEvent, kw_only=True):

@@ -1,17 +1,22 @@
 """The DuckDB file. One thread uses it, but for snapshots, which read through their own cursor."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
+import psutil
 from duckdb import DuckDBPyConnection
 
 from foreword.store.schema import migrate
 
 NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
-CONFIG = {"threads": "1", "memory_limit": "256MB", **NO_EXTENSIONS}
+USUAL_MEMORY = "128MB"
+"""DuckDB caches blocks up to its limit, so a low one keeps a long-running server small."""
+
+T = TypeVar("T")
 
 
 def literal(path: Path) -> str:
@@ -28,11 +33,17 @@ class Database:
 
     @property
     def connection(self) -> DuckDBPyConnection:
-        if self._connection is None:
-            connection = duckdb.connect(self._path, config={**CONFIG})
-            migrate(connection)
-            self._connection = connection
-        return self._connection
+        if connection := self._connection:
+            return connection
+        with self._in_use:
+            if self._connection is None:
+                # Replaying DuckDB's own log after a crash may need more than the usual memory.
+                connection = duckdb.connect(self._path, config={"threads": "1", **NO_EXTENSIONS})
+                migrate(connection)
+                with suppress(duckdb.Error):
+                    connection.execute(f"SET memory_limit = '{USUAL_MEMORY}'")
+                self._connection = connection
+            return self._connection
 
     @contextmanager
     def transaction(self) -> Iterator[DuckDBPyConnection]:
@@ -50,11 +61,27 @@ class Database:
 
     @contextmanager
     def reader(self) -> Iterator[DuckDBPyConnection]:
+        with self._in_use, self.connection.cursor() as cursor:
+            yield cursor
+
+    def with_room(self, work: Callable[[], T]) -> T:
+        """Very long texts do not fit the usual memory, so work that fails runs again with more."""
+        try:
+            return work()
+        except duckdb.Error as error:
+            if "memory_limit" not in str(error) and "allocate" not in str(error):
+                raise
         with self._in_use:
-            if self._connection is None:
-                raise duckdb.IOException("The database is being reopened")
-            with self._connection.cursor() as cursor:
-                yield cursor
+            self._set_memory(f"{psutil.virtual_memory().total * 3 // 4}B")
+            try:
+                return work()
+            finally:
+                with suppress(duckdb.Error):
+                    self._set_memory(USUAL_MEMORY)
+
+    def _set_memory(self, limit: str) -> None:
+        with self.reader() as cursor:
+            cursor.execute(f"SET memory_limit = '{limit}'")
 
     def erase_deleted(self) -> None:
         """Deleted rows stay in DuckDB's file, so copy the live ones to a new one."""

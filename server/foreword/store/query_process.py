@@ -1,6 +1,10 @@
 """The child process that runs one query: a job as JSON on stdin, its result as JSON on stdout."""
 
+import json
+import math
+import os
 import sys
+import threading
 from typing import Any
 
 import duckdb
@@ -20,6 +24,7 @@ class Job(msgspec.Struct):
     max_rows: int
     max_bytes: int
     memory_mb: int
+    seconds: float
     as_text: bool
 
 
@@ -43,7 +48,10 @@ def _run(job: Job) -> dict[str, Any]:
     db = _connect(job)
     statements = db.extract_statements(job.query)
     if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
-        raise BadInputError("Send one query that only reads, such as SELECT or DESCRIBE.")
+        raise BadInputError(
+            "Send one query that only reads, such as SELECT or DESCRIBE. "
+            "A PIVOT must list its values: ON type IN ('edit', 'accept')."
+        )
     # The query becomes a subquery below, where a closing semicolon would be an error.
     text = job.query.encode()
     for place, _ in reversed(duckdb.tokenize(job.query)):
@@ -57,10 +65,7 @@ def _run(job: Job) -> dict[str, Any]:
     while not truncated and (batch := result.fetchmany(1024)):
         for values in batch:
             row = msgspec.json.encode(
-                [
-                    msgspec.json.decode(value) if nested and value is not None else value
-                    for value, (_, nested) in zip(values, readers, strict=True)
-                ]
+                [_plain(value, nested) for value, (_, nested) in zip(values, readers, strict=True)]
             )
             size += len(row)
             if truncated := len(rows) == job.max_rows or size > job.max_bytes:
@@ -80,11 +85,22 @@ def _reader(place: int, kind: Any, as_text: bool) -> tuple[str, bool]:
     return f"#{place}{cast}", False
 
 
+def _plain(value: Any, nested: bool) -> Any:
+    """JSON has no infinity and no NaN, and null would hide them."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return json.loads(value, parse_constant=str) if nested and value is not None else value
+
+
 def main() -> int:
     job = msgspec.json.decode(sys.stdin.buffer.read(), type=Job)
+    # The server stops a slow query, but it may itself have been killed.
+    deadline = threading.Timer(job.seconds + 1, os._exit, [1])
+    deadline.daemon = True
+    deadline.start()
     try:
         sys.stdout.buffer.write(msgspec.json.encode(_run(job)))
-    except (duckdb.Error, BadInputError, msgspec.DecodeError) as error:
+    except (duckdb.Error, BadInputError) as error:
         sys.stdout.buffer.write(str(error)[:2000].encode())
         return REFUSED
     return 0

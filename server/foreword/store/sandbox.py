@@ -17,7 +17,7 @@ from foreword_models.processes import child_command, lower_priority
 WATCH_SECONDS = 0.01
 
 
-def run_query(job: query_process.Job, seconds: float) -> bytes:
+def run_query(job: query_process.Job) -> bytes:
     """Blocks. Returns the result as JSON."""
     environment = {
         name: value for name, value in os.environ.items() if not name.endswith("_TOKEN")
@@ -30,7 +30,7 @@ def run_query(job: query_process.Job, seconds: float) -> bytes:
         env=environment,
     )
     breaches: list[str] = []
-    watcher = threading.Thread(target=_watch, args=(child, job.memory_mb, seconds, breaches))
+    watcher = threading.Thread(target=_watch, args=(child, job.memory_mb, job.seconds, breaches))
     watcher.start()
     output, _ = child.communicate(msgspec.json.encode(job))
     watcher.join()
@@ -51,7 +51,8 @@ def _watch(
         process = psutil.Process(child.pid)
         lower_priority(process)
         if sys.platform == "linux":
-            process.rlimit(psutil.RLIMIT_DATA, (2 * ceiling, 2 * ceiling))
+            with suppress(psutil.AccessDenied, ValueError):
+                process.rlimit(psutil.RLIMIT_DATA, (2 * ceiling, 2 * ceiling))
         while child.returncode is None and not breaches:
             # In a virtual environment on Windows, Python runs as a child of its launcher.
             family = [process, *(process.children() if sys.platform == "win32" else ())]

@@ -33,10 +33,19 @@ class Snapshots:
     def discard(self) -> None:
         """Snapshots only ever gain log rows, so a deletion starts them afresh."""
         shutil.rmtree(self._folder, ignore_errors=True)
+        if self._folder.exists():
+            raise StorageError(f"Another program is holding {self._folder}. Close it.")
 
     def refresh(self, person: str) -> Path:
         """Blocks, but not the writer. No query may be running on this person's snapshot."""
         path = self._folder / person / "foreword.duckdb"
+        try:
+            self._database.with_room(lambda: self._refresh(person, path))
+        except duckdb.Error as error:
+            raise StorageError(f"No snapshot could be made ({error}). Is the disk full?") from error
+        return path
+
+    def _refresh(self, person: str, path: Path) -> None:
         is_new = not path.exists()
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -49,10 +58,9 @@ class Snapshots:
             if is_new:
                 with duckdb.connect(path) as snapshot:
                     snapshot.execute(VIEWS)
-        except duckdb.Error as error:
+        except duckdb.Error:
             shutil.rmtree(path.parent, ignore_errors=True)
-            raise StorageError(f"No snapshot could be made ({error}). Is the disk full?") from error
-        return path
+            raise
 
 
 def _catch_up(db: duckdb.DuckDBPyConnection, person: str, is_new: bool) -> None:

@@ -15,7 +15,7 @@ WITH decided AS (
 ), met AS (
     SELECT suggestion, document_id, bool_or(type = 'shown') AS shown,
         bool_or(type = 'dismiss') AS dismissed,
-        sum(length(text)) FILTER (type = 'accept' AND origins NOT LIKE 'u%') AS taken
+        sum(length(text)) FILTER (type = 'accept' AND origins SIMILAR TO '[mtw]+') AS taken
     FROM events
     WHERE suggestion IS NOT NULL
     GROUP BY ALL
@@ -65,7 +65,7 @@ WITH acts AS (
         count(*) FILTER (type = 'request' AND cause = 'asked') AS requests,
         count(DISTINCT suggestion) FILTER (type = 'shown') AS shown,
         count(DISTINCT suggestion) FILTER (
-            type = 'accept' AND cause = 'take' AND origins NOT LIKE 'u%'
+            type = 'accept' AND cause = 'take' AND origins SIMILAR TO '[mtw]+'
         ) AS acceptances
     FROM events
     GROUP BY document_id

@@ -117,8 +117,8 @@ class Writer:
 
     async def _after_commit(self, work: Callable[[], T]) -> T:
         def in_order() -> T:
-            self._commit_queue()
-            return work()
+            self._database.with_room(self._commit_queue)
+            return self._database.with_room(work)
 
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, in_order)
@@ -145,9 +145,9 @@ class Writer:
                 if callable(target):
                     target(connection)
         self._retrying = False
+        self._committed_id = entries[-1][0]  # First, since an empty queue ends the flusher.
         for _ in entries:
             self._queue.popleft()
-        self._committed_id = entries[-1][0]
 
 
 def _last_row_id(connection: DuckDBPyConnection) -> int:

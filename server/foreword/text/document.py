@@ -41,7 +41,7 @@ class Document:
             segment = self.segments[event.segment]
             self.changed_segments.add(segment.id)
             if event.type == "confirm":
-                segment.confirmed = True
+                segment.confirmed = json.loads(event.detail or "")["confirmed"]
             else:
                 piece = Piece(event.text or "", event.origins or "")
                 segment.replace(event.start_offset or 0, event.end_offset or 0, piece)
@@ -68,6 +68,7 @@ class Document:
                 "source": segment.source,
                 "text": segment.text,
                 "spans": spans(segment.origins),
+                "separator": segment.separator,
                 "confirmed": segment.confirmed,
             }
             for segment in self.segments.values()

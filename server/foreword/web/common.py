@@ -1,5 +1,6 @@
 """What route modules share."""
 
+import re
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -34,7 +35,8 @@ async def form_body(request: Asking, shape: type[T]) -> T:
         fields = parse_qsl((await request.body()).decode(), max_num_fields=50)
         return msgspec.convert({name: value for name, value in fields if value.strip()}, shape)
     except (msgspec.ValidationError, ValueError) as error:
-        raise BadInputError(f"Check the form. {error}") from None
+        blank = re.search(r"missing required field `(\w+)`", str(error))
+        raise BadInputError(f"The {blank[1]} cannot be blank." if blank else str(error)) from None
 
 
 def page(request: Asking, name: str, **context: Any) -> Template:

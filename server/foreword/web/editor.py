@@ -79,13 +79,16 @@ async def edit(socket: WebSocket[str, Any, Any], document_id: FromPath[str]) -> 
         return message.get("text")
 
     async def send(text: str) -> None:
-        await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+        try:
+            await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+        except OSError as error:
+            raise ConnectionResetError from error
 
     await socket.accept()
-    with suppress(WebSocketDisconnect, OSError):
+    with suppress(WebSocketDisconnect):
         transport = Transport(receive, send)
         code = await Connection(services_of(socket), socket.user, document_id, transport).serve()
-        if socket.connection_state != "disconnect":
+        with suppress(OSError):
             await asyncio.wait_for(socket.close(code), CLOSE_SECONDS)
 
 
