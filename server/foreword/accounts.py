@@ -4,6 +4,7 @@ import hmac
 import json
 import os
 import secrets
+from hashlib import blake2b
 from pathlib import Path
 
 OWNER = "owner"
@@ -28,7 +29,9 @@ class Keys:
         """Lets commands on this machine reach the running server, whatever its API token is."""
 
     def sign(self, purpose: str, message: str) -> str:
-        return hmac.digest(self._secret, f"{purpose}\0{message}".encode(), "sha256")[:20].hex()
+        return blake2b(
+            f"{purpose}\0{message}".encode(), key=self._secret, digest_size=20
+        ).hexdigest()
 
 
 def matches(given: str | None, expected: str) -> bool:

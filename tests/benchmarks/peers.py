@@ -17,12 +17,12 @@ ALONE = click.option("--alone", is_flag=True, help="Leave the peers out.")
 TUNING = click.option("--tuning", is_flag=True, help="Use the first half of the text.")
 THREADS = sorted({1, min(2, os.cpu_count()), min(4, os.cpu_count())})
 RATIOS = ("median ms", "p95 ms", "CPU ms a character")
-INMT_SENTENCES = 4
+INMT_SENTENCES = 2
 
 
 @click.command()
 @FILES
-@click.option("--sentences", default=30)
+@click.option("--sentences", default=16)
 @SCOPE
 @ALONE
 @TUNING
