@@ -12,6 +12,7 @@ import ctranslate2
 from foreword_models.catalog.card import Card
 from foreword_models.engines.distribution import Distribution
 from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep
+from foreword_models.engines.memory import release_freed_memory
 from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
 ANCHOR_TOKENS = 128
@@ -72,6 +73,7 @@ class GeneratorEngine:
             if sum(map(len, self._anchors)) > MAX_CACHED_TOKENS:
                 self._model = self._load()
                 self._anchors.clear()
+            release_freed_memory()
             tail = 3  # The word being typed may yet change, so it stays out of the anchor.
             anchor = path[:-tail][-ANCHOR_TOKENS:]
             self._anchors.add(anchor)

@@ -74,6 +74,11 @@ class Lookahead:
             job.live = False
             job.cancelled |= stop_running
 
+    def close(self) -> None:
+        """Free the distributions now, since a reference cycle may keep this object for long."""
+        self.forget_requests(stop_running=True)
+        self._nodes.clear()
+
     async def call(self, function: Callable[[], T]) -> T:
         """Run some other use of the model as a live job."""
         results: list[T] = []

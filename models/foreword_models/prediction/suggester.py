@@ -55,6 +55,9 @@ class Suggester:
     def stop(self) -> None:
         self._lookahead.forget_requests(stop_running=True)
 
+    def close(self) -> None:
+        self._lookahead.close()
+
     def _caret(self, request: Request) -> Caret | None:
         limit = self.model.profile.context_characters
         after = request.after.partition("\n")[0]

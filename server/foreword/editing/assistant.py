@@ -64,7 +64,7 @@ class Assistant:
         if self._task:
             self._task.cancel()
         if self._suggester:
-            self._suggester.stop()
+            self._suggester.close()
         self._conclude()
 
     async def _answer(self, question: Question) -> None:
