@@ -126,6 +126,7 @@ function opened(state: State): void {
     element<HTMLSelectElement>(`#${key}`).value = assist[key];
   isOpen = true;
   const [id, caret] = JSON.parse(sessionStorage.getItem(placeKey) ?? "[]");
+  sessionStorage.removeItem(placeKey);
   const { segments } = manuscript;
   const first =
     segments.find((s) => s.id === id) ?? segments.find((s) => !s.confirmed) ?? surface.segment;

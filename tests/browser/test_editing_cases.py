@@ -106,7 +106,7 @@ def test_cut_paste_undo_and_reload_keep_origins(translation):
     editor.press("Control+z", "Control+z")
     editor.reload()
     assert (editor.runs(0), editor.runs(1)) == ([], mixed)
-    editor.press("Control+v")
+    editor.press("Control+ArrowUp", "Control+v")
     assert editor.runs(0) == mixed
     editor.agrees_with_server_and_replay()
 

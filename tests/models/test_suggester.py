@@ -101,8 +101,9 @@ def test_a_letter_that_the_model_lacks_does_not_end_the_text(
     assert answers[-1].decision.text == expected
 
 
-def test_asking_lists_different_phrases(suggest):
-    [answers] = suggest("Le gouvernement |", source=PROMISE, scope="adaptive", asked=True)
+@pytest.mark.parametrize("text", ["Le |", "Le gouvernement |"])
+def test_asking_lists_different_phrases(suggest, text):
+    [answers] = suggest(text, source=PROMISE, scope="adaptive", asked=True)
     decision = answers[-1].decision
     phrases = [decision.text, *(text for text, _ in decision.alternatives)]
     assert decision.choice == "list"

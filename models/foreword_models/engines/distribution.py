@@ -49,6 +49,10 @@ class Distribution:
 
 
 def _rank(values: Probabilities, offset: int) -> Ranking:
-    contenders = (values >= values.max() * 0.002).nonzero()[0]
+    """Sorting only what is near the top is many times quicker than partitioning it all."""
+    top = values.max()
+    contenders = (values >= top * 0.01).nonzero()[0]
+    if len(contenders) < RANKED:
+        contenders = (values >= top * 1e-5).nonzero()[0]
     best = contenders[(-values[contenders]).argsort()[:RANKED]]
     return list(zip(values[best].tolist(), (best + offset).tolist(), strict=True))

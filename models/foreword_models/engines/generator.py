@@ -17,7 +17,7 @@ from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
 ANCHOR_TOKENS = 128
 MAX_TAIL_TOKENS = 24
-MAX_CACHED_TOKENS = 3000
+MAX_CACHED_TOKENS = 1600
 SCORING_TOKENS = 24
 
 
@@ -38,7 +38,7 @@ class GeneratorEngine:
         self._load = partial(
             ctranslate2.Generator, str(folder), inter_threads=workers, **(LOAD_OPTIONS | options)
         )
-        self._model = self._load()
+        self._model: Any = self._load()
         self._anchors: set[Tokens] = set()
         self._lock = threading.Lock()
 
@@ -58,19 +58,23 @@ class GeneratorEngine:
     def score(self, source: str, paths: Sequence[Tokens], start: int) -> list[float]:
         cut = max(0, start - SCORING_TOKENS)
         batch = [self.vocabulary.names((self._begin, *path[cut:])) for path in paths]
-        return [sum(result.log_probs[start - cut :]) for result in self._model.score_batch(batch)]
+        with self._lock:
+            model = self._model
+        return [sum(result.log_probs[start - cut :]) for result in model.score_batch(batch)]
 
     def close(self) -> None:
         del self._model
 
     def _split(self, path: Tokens) -> tuple[Any, Tokens, Tokens]:
-        if len(path) <= MAX_TAIL_TOKENS:
-            return self._model, (), path
         with self._lock:
+            if len(path) <= MAX_TAIL_TOKENS:
+                return self._model, (), path
             for tail in range(1, MAX_TAIL_TOKENS + 1):
                 if (anchor := path[:-tail][-ANCHOR_TOKENS:]) in self._anchors:
                     return self._model, anchor, path[-tail:]
             if sum(map(len, self._anchors)) > MAX_CACHED_TOKENS:
+                self._model = None  # First, so that the two are not in memory together.
+                release_freed_memory()
                 self._model = self._load()
                 self._anchors.clear()
             release_freed_memory()

@@ -12,7 +12,7 @@ from foreword_models.policy.scoping import Forecast, wants_more
 from foreword_models.prediction.fitting import CANDIDATES, Gap, rank_by_fit
 from foreword_models.prediction.lookahead import Lookahead
 from foreword_models.prediction.model import Model
-from foreword_models.prediction.search import Findings, Stem, Word
+from foreword_models.prediction.search import RIVAL_SHARE, Findings, Stem, Word
 from foreword_models.prediction.spelling import distinct_rivals, mended
 from foreword_models.prediction.stems import Stems
 
@@ -25,8 +25,8 @@ ODDS: dict[Patience, float] = {"none": 20, "little": 20, "full": 3, "list": 1}
 RIVALS = 2
 LISTED_RIVALS = 4
 LISTED_WORDS = 5
-RIVAL_SHARE = 0.0005
-"""An alternative must be at least this likely, compared with the best word."""
+LISTED_SHARE = 0.00002
+"""Somebody who asks for a list wants other words, even if the model is sure of its first."""
 MAX_FETCHES = 24
 LIST_WAITS = 16
 HOPELESS_ODDS = 20
@@ -66,7 +66,7 @@ class Forecaster:
         if not words:
             return
         first = words[0]
-        floor = RIVAL_SHARE * first.probability
+        floor = (LISTED_SHARE if patience == "list" else RIVAL_SHARE) * first.probability
         rivals = distinct_rivals(first, [word for word in words if word.probability >= floor])
         del rivals[LISTED_RIVALS if patience == "list" else RIVALS :]
         calibrate = self._profile.first_word
@@ -162,8 +162,11 @@ class Forecaster:
         # Choosing by fit, like a list, needs several words and not only the best.
         several = patience == "list" or (self._gap is not None and count > 1 and patience == "full")
         max_waits = LIST_WAITS if patience == "list" else self._profile.max_waits + several * count
+        share = LISTED_SHARE if several else RIVAL_SHARE
         for fetches in range(MAX_FETCHES):
-            findings = self._model.searcher.next_words(self._lookup, stem, count, word_is_over)
+            findings = self._model.searcher.next_words(
+                self._lookup, stem, count, word_is_over, share
+            )
             if fetches < max_waits:
                 path = findings.worth_fetching(ODDS[patience], count - 1 if several else 0)
             else:

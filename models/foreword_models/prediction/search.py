@@ -12,7 +12,8 @@ from foreword_models.prediction.lexicon import Lexicon
 from foreword_models.words import JOINER, WORD
 
 MAX_WORD_TOKENS = 12
-MAX_VISITS = 24
+MAX_VISITS = 40
+RIVAL_SHARE = 0.01
 NEGLIGIBLE = 0.03
 LIKELY_NAME = 0.4
 WHOLE_ENOUGH = 0.1
@@ -72,12 +73,16 @@ class Searcher:
         stem: Stem,
         count: int,
         word_is_over: bool = False,
+        share: float = RIVAL_SHARE,
     ) -> Findings:
-        """Best-first search, with probabilities given what is typed."""
+        """Best-first search for `count` words that are at least `share` as likely as the best.
+
+        Probabilities are given what is typed.
+        """
         root = lookup(stem.path)
         if root is None:
             return Findings(unseen=[(1.0, stem.path)])
-        return _Search(self, lookup, stem).run(root, count, word_is_over)
+        return _Search(self, lookup, stem).run(root, count, share, word_is_over)
 
 
 class _Search:
@@ -92,14 +97,14 @@ class _Search:
         self.whole = 0.0
         """The probability that the typed word is whole, while the model has yet to read it."""
 
-    def run(self, root: Distribution, count: int, word_is_over: bool) -> Findings:
+    def run(self, root: Distribution, count: int, share: float, word_is_over: bool) -> Findings:
         if self.stem.typed:
             total = self._fit_typed(1.0, (), b"", root)
         else:
             total = root.word_ends if word_is_over else 1.0
             self._branch(1.0, (), b"", root, new_word=word_is_over)
         for _ in range(MAX_VISITS):
-            if not self.frontier or self._settled(count):
+            if not self.frontier or self._settled(count, share):
                 break
             cost, tokens, text = heapq.heappop(self.frontier)
             self._visit(-cost, tokens, text)
@@ -114,9 +119,10 @@ class _Search:
             sorted(((mass * scale, path) for mass, path in self.unseen), reverse=True),
         )
 
-    def _settled(self, count: int) -> bool:
+    def _settled(self, count: int, share: float) -> bool:
         bound = -self.frontier[0][0]
-        return sum(word.probability >= bound for word in self.words.values()) >= count
+        above = [word.probability for word in self.words.values() if word.probability >= bound]
+        return len(above) >= count or bound < share * max(above, default=0)
 
     def _fit_typed(self, mass: float, tokens: Tokens, text: bytes, node: Distribution) -> float:
         """Queue the ways to cover the rest of what is typed, and return their probability."""
