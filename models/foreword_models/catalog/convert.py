@@ -13,8 +13,6 @@ from foreword_models.catalog.checkpoint import Checkpoint
 from foreword_models.engines.vocabulary import TOKENIZER_FILES, read_vocabulary
 from foreword_models.errors import ModelError
 
-__all__ = ["TOKENIZER_FILES", "builder_for", "convert"]
-
 Builder = Callable[[Checkpoint, list[str]], Any]
 BUILDERS: dict[str, Builder] = {"t5": t5.build, "llama": llama.build}
 

@@ -10,7 +10,8 @@ import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
-from foreword_models.catalog.convert import TOKENIZER_FILES, builder_for
+from foreword_models.catalog.convert import builder_for
+from foreword_models.engines.vocabulary import TOKENIZER_FILES
 from foreword_models.errors import ModelError
 
 WANTED = ("model*.safetensors", "model.bin", "*vocabulary.json", "*vocabulary.txt")

@@ -1,6 +1,8 @@
 """What prediction needs from a model."""
 
+import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, Protocol
 
 from foreword_models.catalog.card import Card
@@ -13,6 +15,12 @@ OnStep = Callable[[Distribution], bool]
 # One thread a call uses the least CPU, and the scheduler runs calls side by side.
 LOAD_OPTIONS: dict[str, Any] = {"device": "cpu", "compute_type": "auto", "intra_threads": 1}
 MAX_STEPS = 96
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """Folders from early converters have none."""
+    path = folder / "config.json"
+    return dict(json.loads(path.read_bytes())) if path.is_file() else {}
 
 
 class Engine(Protocol):

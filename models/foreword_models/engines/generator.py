@@ -1,6 +1,5 @@
 """Decoder-only models."""
 
-import json
 import threading
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +10,7 @@ import ctranslate2
 
 from foreword_models.catalog.card import Card
 from foreword_models.engines.distribution import Distribution
-from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep
+from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config
 from foreword_models.engines.memory import release_freed_memory
 from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
@@ -32,8 +31,7 @@ class GeneratorEngine:
     def __init__(self, folder: Path, card: Card, workers: int, **options: Any) -> None:
         self.card = card
         self.vocabulary = read_vocabulary(folder)
-        path = folder / "config.json"
-        config = json.loads(path.read_bytes()) if path.is_file() else {}
+        config = read_config(folder)
         self._begin = self.vocabulary.by_token[config.get("bos_token", "<s>")]
         self._load = partial(
             ctranslate2.Generator, str(folder), inter_threads=workers, **(LOAD_OPTIONS | options)

@@ -1,6 +1,5 @@
 """Encoder-decoder models."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from foreword_models.catalog.card import Card
 from foreword_models.engines.distribution import Distribution
-from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep
+from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config
 from foreword_models.engines.vocabulary import Tokens, read_splitter, read_vocabulary
 
 RIVAL_MARGIN = 0.1
@@ -22,8 +21,7 @@ class TranslatorEngine:
         self.card = card
         self.vocabulary = read_vocabulary(folder)
         self._split_source = read_splitter(folder, "source")
-        path = folder / "config.json"
-        config = json.loads(path.read_bytes()) if path.is_file() else {}
+        config = read_config(folder)
         end = config.get("eos_token", "</s>")
         self._end = self.vocabulary.by_token[end]
         self._source_end = [] if config.get("add_source_eos") else [end]

@@ -15,9 +15,13 @@ class Profile:
     max_waits: int
     """Model calls that one word may wait for, once there is any candidate."""
     decode_floor: float
+    """A call decodes on while its tokens together are this likely."""
     prefetch_floor: float
+    """What is less likely than this to be needed at the next key is not prefetched."""
     extension_floor: float
+    """A phrase must be this likely so far for its next word to be worth a call."""
     first_word: Calibration
+    """Fitted on the default models, by `python run.py benchmark confidence --tuning`."""
     later_word: Calibration
 
 

@@ -15,6 +15,7 @@ MAX_WORD_TOKENS = 12
 MAX_VISITS = 40
 RIVAL_SHARE = 0.01
 NEGLIGIBLE = 0.03
+"""A split of the typed word with less than this share of its probability is not followed."""
 LIKELY_NAME = 0.4
 WHOLE_ENOUGH = 0.1
 """What the model would almost surely go on spelling is half a word, and is never offered."""

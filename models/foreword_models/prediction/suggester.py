@@ -53,6 +53,7 @@ class Suggester:
         forecaster.prefetch()
 
     def stop(self) -> None:
+        """Cancel all work, and keep what has been computed."""
         self._lookahead.forget_requests(stop_running=True)
 
     def close(self) -> None:
