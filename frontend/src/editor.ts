@@ -177,7 +177,7 @@ element("#continue-here").addEventListener("click", () => location.reload());
 // The line about the model changes when a download ends, and then there is something to ask for.
 document.addEventListener("htmx:after:settle", () => {
   if (isOpen && surface.view.hasFocus && element("#model").dataset.stage === "ready")
-    prompter.ask("pause");
+    prompter.askIfSilent();
 });
 window.addEventListener("beforeunload", (event) => {
   if (courier.hasUnsavedText && !outbox.durable) event.preventDefault();

@@ -47,6 +47,8 @@ def test_a_translation_from_paste_to_download_by_keyboard(own_server, context):
     editor.press("Control+.")
     options = page.locator("#alternatives [role=option]")
     expect(options.nth(2)).to_be_visible()
+    page.evaluate("document.dispatchEvent(new Event('htmx:after:settle'))")  # A model gets ready.
+    page.wait_for_timeout(300)
     second = options.nth(1).inner_text()
     editor.press("ArrowDown")
     expect(editor.grey).to_have_text(second)

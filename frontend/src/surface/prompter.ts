@@ -92,6 +92,11 @@ export class Prompter {
     return true;
   }
 
+  /** Never overtakes a list that was asked for, and never brings back what was hidden. */
+  askIfSilent(): void {
+    if (this.#awaited && !this.#awaited.asked && !this.#grey) this.ask("pause");
+  }
+
   take(amount: "word" | "all"): boolean {
     const grey = this.#grey;
     if (!grey) return false;
