@@ -61,7 +61,7 @@ async def create(
         services.writer.defer(
             documents.checkpoint(document, services.writer.append("events", event))
         )
-        await services.writer.run(lambda _: None)
+        await services.writer.commit_now()
     return document.id
 
 

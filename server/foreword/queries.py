@@ -51,13 +51,15 @@ class Queries:
         async with self._turn:
             self._discard_outdated()
             self._documents.save_all()
-            await self._writer.run(lambda _: None)
+            await self._writer.commit_now()
             snapshot = await asyncio.to_thread(self._snapshots.refresh, person)
-            sizes = (
-                max_rows,
-                limits.QUERY_RESULT_BYTES,
-                settings.query_memory_mb,
-                settings.query_seconds,
+            job = Job(
+                str(snapshot),
+                query,
+                max_rows=max_rows,
+                max_bytes=limits.QUERY_RESULT_BYTES,
+                memory_mb=settings.query_memory_mb,
+                seconds=settings.query_seconds,
+                as_text=as_text,
             )
-            job = Job(str(snapshot), query, *sizes, as_text)
             return await asyncio.to_thread(run_query, job)

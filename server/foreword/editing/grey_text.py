@@ -4,13 +4,11 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
-import msgspec
-
 from foreword.editing import protocol
 from foreword.editing.offers import Offer, Sign
 from foreword.editing.protocol import Alternative, Suggestion
 from foreword.editing.session import Session
-from foreword.text.log import AnswerRow
+from foreword.text.log import AnswerRow, to_json
 from foreword.text.segment import Segment
 from foreword_models.prediction.request import Answer, Request
 from foreword_models.words import inside_word
@@ -28,7 +26,10 @@ class Question:
     asked_at: datetime
     request: Request | None
     """None where the answer is silence, whatever the model thinks."""
-    draft: bool = False
+
+    @property
+    def draft(self) -> bool:
+        return self.request is not None and self.request.draft
 
 
 class GreyText:
@@ -78,7 +79,7 @@ class GreyText:
             draft=draft,
             may_extend=assist.mode == "suggest" or asked or draft,
         )
-        return Question(event.seq, segment.id, caret, now, request, draft)
+        return Question(event.seq, segment.id, caret, now, request)
 
     def _may_speak(
         self, event: protocol.Ranged, segment: Segment, caret: int, asked: bool, showing: str
@@ -127,9 +128,9 @@ class GreyText:
             "draft" if offer and offer.draft else decision.choice,
             answer.done,
             decision.probability,
-            _json(offer.alternatives if offer else ()),
-            _json(decision.candidates),
-            _json(decision.utilities),
+            to_json(offer.alternatives if offer else ()),
+            to_json(decision.candidates),
+            to_json(decision.utilities),
             model,
             (now - question.asked_at).total_seconds() * 1000,
         )
@@ -148,7 +149,3 @@ class GreyText:
         )
         self._session.provenance.remember(self._offer)
         return self._offer
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()

@@ -19,7 +19,7 @@ from foreword.editing.protocol import (
 )
 from foreword.editing.provenance import Provenance
 from foreword.text.document import Document
-from foreword.text.log import Event
+from foreword.text.log import Event, to_json
 from foreword.text.origins import Piece
 from foreword.text.segment import Segment
 
@@ -65,7 +65,7 @@ class Session:
             client=self.client,
             type=event.type,
             received_at=now,
-            detail=msgspec.json.encode(detail).decode() if detail else None,
+            detail=to_json(detail) if detail else None,
             **columns,
         )
         self.document.apply(row)

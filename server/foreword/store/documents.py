@@ -12,6 +12,7 @@ from foreword.clock import now
 from foreword.errors import NotFoundError
 from foreword.store import history, projects
 from foreword.text.document import ClientMark, Document
+from foreword.text.log import to_json
 from foreword.text.segment import Segment
 from foreword_models.assist import Assist
 
@@ -31,7 +32,7 @@ class Listing(NamedTuple):
 
 def create(db: DuckDBPyConnection, owner: str, project: str | None, document: Document) -> None:
     project_id = projects.find_or_create(db, owner, project).id
-    assist, created = _json(document.assist), now()
+    assist, created = to_json(document.assist), now()
     db.execute(
         """INSERT INTO documents (id, owner, project_id, kind, title, source_lang, target_lang,
             first_assist, assist, created_at, updated_at)
@@ -96,7 +97,7 @@ def checkpoint(document: Document, last_event: int) -> Callable[[DuckDBPyConnect
     """Capture the document now, and return the change that stores it."""
     changed = [replace(document.segments[id]) for id in document.changed_segments]
     document.changed_segments.clear()
-    state = [_json(document.assist), document.revision, _json(document.clients), last_event]
+    state = [to_json(document.assist), document.revision, to_json(document.clients), last_event]
 
     def store(db: DuckDBPyConnection) -> None:
         db.execute(
@@ -157,7 +158,3 @@ def delete(db: DuckDBPyConnection, document_id: str) -> None:
         db.execute(f"DELETE FROM {table} WHERE document_id = ?", [document_id])
     db.execute("DELETE FROM documents WHERE id = ?", [document_id])
     db.execute("UPDATE meta SET erasure_due = true")
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()

@@ -78,6 +78,10 @@ class Writer:
 
         return await self._after_commit(transact)
 
+    async def commit_now(self) -> None:
+        """Commit all that is queued, without waiting for more rows to share the commit."""
+        await self._after_commit(lambda: None)
+
     async def erase_deleted(self) -> None:
         await self._after_commit(self._database.erase_deleted)
 
@@ -104,7 +108,7 @@ class Writer:
             await asyncio.sleep(RETRY_SECONDS if self._failure else GATHER_SECONDS)
             self._urgent.clear()
             try:
-                await self._after_commit(lambda: None)
+                await self.commit_now()
                 self._failure = None
             except StorageError as error:
                 if self._failure is None:

@@ -3,7 +3,14 @@
 from datetime import datetime
 from typing import NamedTuple
 
+import msgspec
+
 TEXT_CHANGES = ("edit", "accept", "import")
+
+
+def to_json(value: object) -> str:
+    """A value for one of the database's JSON columns."""
+    return msgspec.json.encode(value).decode()
 
 
 class Event(NamedTuple):
