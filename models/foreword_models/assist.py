@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 Mode = Literal["suggest", "on-demand", "post-edit", "off"]
 Scope = Literal["adaptive", "word", "phrase", "sentence"]
+Address = Literal["open", "formal", "informal"]
 MODEL_NAME = r"(?a)^\w[\w.-]{0,95}(/\w[\w.-]{0,95})?\Z"
 
 
@@ -15,3 +16,4 @@ class Assist(Struct, frozen=True, forbid_unknown_fields=True):
     model: Annotated[str, Meta(pattern=MODEL_NAME)] | None = None
     learn: bool = True
     glance_ms: Annotated[float, Meta(ge=0, le=10_000)] = 100
+    address: Address = "open"

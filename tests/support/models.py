@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import time
 from pathlib import Path
 
 import huggingface_hub
@@ -15,14 +16,17 @@ from foreword_models.prediction import lexicon
 T5 = "google-t5/t5-small"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M"
 CACHE = platformdirs.user_cache_path("foreword-tests", appauthor=False)
+KEPT_SECONDS = 6 * 3600
+"""Another checkout may be using the models of another version."""
 
 
 def installed_models(*names):
     code = [*sorted(Path(catalog.__file__).parent.glob("*.py")), Path(lexicon.__file__)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()[:12]
     shelf = Shelf(CACHE / f"models-{digest}")
-    for outdated in set(CACHE.glob("models-*")) - {shelf.root}:
-        shutil.rmtree(outdated)
+    for other in set(CACHE.glob("models-*")) - {shelf.root}:
+        if time.time() - other.stat().st_mtime > KEPT_SECONDS:
+            shutil.rmtree(other)
     for name in names or (T5, SMOLLM):
         if not shelf.has(name):
             install(shelf, name, lambda *_: None)

@@ -18,6 +18,8 @@ class Card(msgspec.Struct, frozen=True):
     """The hub's commit, or a digest of the weights for a model added from a folder."""
     prompts: dict[str, str] = {}
     """For each language pair, such as `en-fr`, the text that goes before a source."""
+    aligns: bool = False
+    """It was converted so that its attention shows which source word a target word renders."""
 
     @classmethod
     def read(cls, folder: Path) -> "Card":

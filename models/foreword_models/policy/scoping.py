@@ -33,6 +33,8 @@ class Decision:
     alternatives: tuple[tuple[str, float], ...] = ()
     candidates: tuple[tuple[str, float], ...] = ()
     utilities: dict[str, float] = field(default_factory=dict)
+    origins: str = ""
+    """For each character of `text`, `m` (model) or `t` (memory or glossary). Empty if all `m`."""
 
 
 def wants_more(forecast: Forecast, scope: Scope) -> bool:

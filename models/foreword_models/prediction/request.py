@@ -1,9 +1,29 @@
 """What the server asks of prediction, and what it gets back."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from foreword_models.assist import Scope
+from foreword_models.assist import Address, Scope
 from foreword_models.policy.scoping import Decision
+
+
+class Match(NamedTuple):
+    """An earlier translation of a source like this one. Its target has this segment's tags."""
+
+    source: str
+    target: str
+    score: int
+    """From 70 to 100, and 100 only if the sources are the same."""
+
+
+class Term(NamedTuple):
+    """A stretch of the source that is in the glossary."""
+
+    start: int
+    end: int
+    targets: tuple[str, ...]
+    """The translations allowed, the preferred one first."""
+    forbidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -23,6 +43,11 @@ class Request:
     """It will be taken unread, so it must not look finished unless it is."""
     may_extend: bool = True
     """False keeps what is showing as it is, for a person who gets help only on request."""
+    matches: tuple[Match, ...] = ()
+    """The best first."""
+    terms: tuple[Term, ...] = ()
+    address: Address = "open"
+    target_lang: str = ""
 
 
 @dataclass(frozen=True)
