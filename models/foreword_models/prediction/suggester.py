@@ -10,6 +10,7 @@ from foreword_models.prediction.forecaster import Caret, Forecaster, Patience
 from foreword_models.prediction.lookahead import Lookahead
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.request import Answer, Request
+from foreword_models.prediction.steering.exact import exact_decision
 from foreword_models.prediction.stems import Stems
 from foreword_models.words import inside_word
 
@@ -17,17 +18,24 @@ CUT_SHORT = " […]"
 
 
 class Suggester:
-    def __init__(self, model: Model, prompt: str = "") -> None:
+    """Without a model, help comes from memory and glossary alone."""
+
+    def __init__(self, model: Model | None, prompt: str = "") -> None:
         self.model = model
         self._prompt = prompt
-        self._lookahead = Lookahead(model.engine, model.scheduler)
-        self._stems = Stems(model.engine.vocabulary)
+        self._lookahead = Lookahead(model.engine, model.scheduler) if model else None
+        self._stems = Stems(model.engine.vocabulary) if model else None
 
     async def suggest(self, request: Request) -> AsyncIterator[Answer]:
         """Each answer's text extends the last one's by whole words, and the last is `done`."""
-        self._lookahead.forget_requests(stop_running=not request.typing_on)
+        if self._lookahead:
+            self._lookahead.forget_requests(stop_running=not request.typing_on)
         caret = self._caret(request)
-        if caret is None or not request.may_extend:
+        exact = exact_decision(request) if request.may_extend else None
+        if exact and not (request.asked and caret) and _extends(exact.text, request.showing):
+            yield Answer(exact, done=True)
+            return
+        if not (caret and request.may_extend and self.model and self._lookahead and self._stems):
             yield Answer(Decision("kept", request.showing) if request.showing else Decision(), True)
             return
         forecaster = Forecaster(self.model, self._lookahead, self._stems, caret, request.scope)
@@ -38,10 +46,9 @@ class Suggester:
         def decision() -> Decision:
             costs = Costs(glance=request.glance_ms)
             fresh = decide(forecaster.forecast, request.scope, costs, request.asked)
-            extends = fresh.text.startswith(shown) and not inside_word(fresh.text, len(shown))
-            return fresh if extends else Decision("kept", shown)
+            return fresh if _extends(fresh.text, shown) else Decision("kept", shown)
 
-        async for _ in forecaster.run(self._patience(request)):
+        async for _ in forecaster.run(_patience(request, self.model)):
             if len((partial := decision()).text) > len(shown):
                 shown = partial.text
                 yield Answer(partial, done=False)
@@ -54,12 +61,16 @@ class Suggester:
 
     def stop(self) -> None:
         """Cancel all work, and keep what has been computed."""
-        self._lookahead.forget_requests(stop_running=True)
+        if self._lookahead:
+            self._lookahead.forget_requests(stop_running=True)
 
     def close(self) -> None:
-        self._lookahead.close()
+        if self._lookahead:
+            self._lookahead.close()
 
     def _caret(self, request: Request) -> Caret | None:
+        if self.model is None:
+            return None
         limit = self.model.profile.context_characters
         after = request.after.partition("\n")[0]
         if self.model.engine.card.kind == "writing":
@@ -72,10 +83,14 @@ class Suggester:
             return Caret(self._prompt + request.source, request.before, after)
         return None
 
-    def _patience(self, request: Request) -> Patience:
-        if request.asked:
-            return "list"
-        if request.showing:
-            return "none"
-        hurry = request.typing_on and not self.model.profile.waits_while_typing
-        return "little" if hurry else "full"
+
+def _extends(text: str, shown: str) -> bool:
+    return text.startswith(shown) and not inside_word(text, len(shown))
+
+
+def _patience(request: Request, model: Model) -> Patience:
+    if request.asked:
+        return "list"
+    if request.showing:
+        return "none"
+    return "little" if request.typing_on and not model.profile.waits_while_typing else "full"

@@ -1,0 +1,27 @@
+"""An earlier translation of this very source, which needs no model."""
+
+from foreword_models.policy.scoping import Choice, Decision
+from foreword_models.prediction.request import Request
+from foreword_models.words import first_word
+
+RIGHT = 0.95
+"""An assumption: how often a translator keeps an exact match."""
+
+
+def exact_decision(request: Request) -> Decision | None:
+    """What is missing of an exact match, if the person's text agrees with one so far."""
+    before, after = request.before, request.after
+    rests = [
+        rest[: len(rest) - len(after)]
+        for match in request.matches
+        if match.score == 100 and match.target.startswith(before + request.showing)
+        if (rest := match.target[len(before) :]).endswith(after)
+    ]
+    if not rests:
+        return None
+    if not rests[0]:
+        return Decision()
+    scope: Choice = "word" if request.scope == "word" else "sentence"
+    text, *others = dict.fromkeys(first_word(rest) if scope == "word" else rest for rest in rests)
+    rivals = tuple((other, 1 - RIGHT) for other in others if other)
+    return Decision(scope, text, RIGHT, rivals, ((text, RIGHT),), origins="t" * len(text))
