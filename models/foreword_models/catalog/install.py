@@ -56,6 +56,7 @@ def install(
 
 
 def _describe(folder: Path, name: str, commit: str | None, pairs: Sequence[str]) -> Card:
+    from foreword_models.engines.engine import read_config
     from foreword_models.engines.loading import load_engine
     from foreword_models.engines.vocabulary import read_vocabulary
     from foreword_models.prediction.lexicon import write_lexicon
@@ -72,7 +73,7 @@ def _describe(folder: Path, name: str, commit: str | None, pairs: Sequence[str])
         prompts = {pair: known.get(pair, "") for pair in pairs or known}
         if not prompts:
             raise ModelError("It translates, so name its languages, as in --pair en-fr.")
-        card = Card(name, "translation", commit, prompts)
+        card = Card(name, "translation", commit, prompts, read_config(folder).get("aligns", False))
     load_engine(folder, card).close()
     return card
 

@@ -10,6 +10,9 @@ from ctranslate2.specs.model_spec import OPTIONAL
 from foreword_models.catalog.checkpoint import Checkpoint, Weight
 from foreword_models.errors import ModelError
 
+ALIGNMENT_LAYER = 1
+"""Early layers look at the source of the token just read, and late ones at what is to come."""
+
 
 def build(checkpoint: Checkpoint, tokens: list[str]) -> Any:
     config = checkpoint.config
@@ -17,14 +20,18 @@ def build(checkpoint: Checkpoint, tokens: list[str]) -> Any:
     if feed_forward not in ("relu", "gated-gelu"):
         raise ModelError(f"Its feed_forward_proj is {feed_forward}; T5 needs relu or gated-gelu.")
     gated = feed_forward == "gated-gelu"
+    layers = config.get("num_decoder_layers") or config["num_layers"]
     spec = specs.TransformerSpec.from_config(
-        (config["num_layers"], config.get("num_decoder_layers") or config["num_layers"]),
+        (config["num_layers"], layers),
         config["num_heads"],
         activation=specs.Activation.GELUTanh if gated else specs.Activation.RELU,
         ffn_glu=gated,
         relative_attention_bias=True,  # Also turns the absolute positions off.
         rms_norm=True,
+        alignment_layer=min(ALIGNMENT_LAYER, layers - 1),
+        alignment_heads=0,  # The mean of all.
     )
+    spec.config.add_attribute("aligns", True)
     _fill_encoder(spec.encoder, checkpoint)
     _fill_decoder(spec.decoder, checkpoint)
     spec.register_source_vocabulary(tokens)

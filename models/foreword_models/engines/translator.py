@@ -8,7 +8,7 @@ import ctranslate2
 import numpy as np
 
 from foreword_models.catalog.card import Card
-from foreword_models.engines.distribution import Distribution
+from foreword_models.engines.distribution import Distribution, Probabilities
 from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config
 from foreword_models.engines.vocabulary import Tokens, read_splitter, read_vocabulary
 
@@ -43,6 +43,22 @@ class TranslatorEngine:
         results = self._model.score_batch([self._source(source)] * len(paths), targets)
         # The scores end with one for the end of the sentence, which the paths have not reached.
         return [sum(result.log_probs[start:-1]) for result in results]
+
+    def attention(self, source: str, path: Tokens) -> tuple[list[str], Probabilities]:
+        """The source's tokens, and how much the model looks at each as it reads each of `path`."""
+        prefix = self.vocabulary.names(path + path[-1:])  # A prefix's last token is never read.
+        [result] = self._model.translate_batch(
+            [self._source(source)],
+            [prefix],
+            beam_size=1,
+            max_input_length=0,
+            min_decoding_length=0,
+            max_decoding_length=len(prefix),
+            return_alternatives=self.reads_prefix_at_once,
+            return_attention=True,
+        )
+        tokens = self._split_source(source)
+        return tokens, np.array(result.attention[0], np.float32)[1 : len(path) + 1, : len(tokens)]
 
     def close(self) -> None:
         del self._model
