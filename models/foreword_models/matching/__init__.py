@@ -1,0 +1,1 @@
+"""Finding earlier translations and glossary terms for a source."""

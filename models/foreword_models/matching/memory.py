@@ -1,0 +1,130 @@
+"""A translation memory: fuzzy matches and a concordance."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain, count, groupby
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from foreword_models.matching.concordance import Concordance, folded
+from foreword_models.matching.renumbering import counterparts, renumbered
+from foreword_models.matching.shortlist import Shortlist
+from foreword_models.prediction.request import Match
+from foreword_models.tags import TAG, without_tags
+
+MIN_SCORE = 70
+_COMPARED = 1000
+Key = TypeVar("Key", bound=Hashable)
+
+
+class _Entry(NamedTuple, Generic[Key]):
+    order: int
+    key: Key
+    source: str
+    target: str
+
+
+class TranslationMemory(Generic[Key]):
+    """The first entries are indexed, and never change. Later ones lie over them and are scanned.
+
+    One thread may `put` and `discard` while others search: each change is a single operation on
+    a dict or a set, and a search starts by copying the dict.
+    """
+
+    def __init__(self, entries: Iterable[tuple[Key, str, str]] = ()) -> None:
+        """Each entry is a key of its own, a source and a target. The oldest comes first."""
+        self._keys: list[Key] = []
+        self._sources: list[str] = []
+        self._targets: list[str] = []
+        texts, lengths, hashes = [], [], []
+        for key, source, target in entries:
+            self._keys.append(key)
+            self._sources.append(source)
+            self._targets.append(target)
+            texts.append(text := source if source.isascii() else without_tags(source))
+            lengths.append(len(text))
+            hashes.append(hash(text))
+        # A text is indexed once, so that thousands of copies cannot crowd out a better match.
+        fingerprints = np.array(hashes, np.int64)
+        self._by_text = np.lexsort((fingerprints, np.array(lengths, np.int32)))
+        fingerprints = fingerprints[self._by_text]
+        starts = np.flatnonzero(np.diff(fingerprints, prepend=~fingerprints[:1]))
+        self._bounds = np.append(starts, len(texts))
+        self._texts = [texts[place] for place in self._by_text[starts].tolist()]
+        self._shortlist = Shortlist(self._texts)
+        self._concordance = Concordance(self._sources, self._targets)
+        self._order = count(len(texts))
+        self._later: dict[Key, tuple[str, _Entry[Key]]] = {}
+        self._outdated: set[Key] = set()
+
+    def put(self, key: Key, source: str, target: str) -> None:
+        """Replaces any entry with this key."""
+        self._later[key] = without_tags(source), _Entry(next(self._order), key, source, target)
+        self._outdated.add(key)
+
+    def discard(self, key: Key) -> None:
+        self._outdated.add(key)
+        self._later.pop(key, None)
+
+    def matches(self, source: str, limit: int) -> list[tuple[Key, Match]]:
+        """The best first, and of equals the latest."""
+        found: dict[tuple[str, str], tuple[Key, Match]] = {}
+        for ratio, entries in self._alike(without_tags(source)):
+            if len(found) >= limit:
+                break
+            latest = {(entry.source, entry.target): entry for entry in sorted(entries)}
+            offers = [
+                (entry.key, _match(entry.source, entry.target, source, ratio))
+                for entry in sorted(latest.values(), reverse=True)
+            ]
+            for key, match in sorted(offers, key=lambda offer: -offer[1].score):
+                found.setdefault((match.source, match.target), (key, match))
+        return list(found.values())[:limit]
+
+    def concordance(self, query: str, limit: int) -> list[tuple[Key, str, str]]:
+        """Entries with the query on either side, the latest first."""
+        if not (phrase := folded(query).strip()):
+            return []
+        later = (
+            entry
+            for entry in sorted((entry for _, entry in self._later.copy().values()), reverse=True)
+            if phrase in folded(entry.source) or phrase in folded(entry.target)
+        )
+        found: dict[tuple[str, str], Key] = {}
+        for entry in chain(later, self._indexed(self._concordance.places(phrase))):
+            found.setdefault((entry.source, entry.target), entry.key)
+            if len(found) >= limit:
+                break
+        return [(key, *pair) for pair, key in found.items()][:limit]
+
+    def _alike(self, text: str) -> Iterator[tuple[float, list[_Entry[Key]]]]:
+        """Entries by their ratio, from the highest down to the least that counts."""
+        if not text.strip():
+            return
+        later = list(self._later.copy().values())
+        places = self._shortlist.likeliest(text, MIN_SCORE, _COMPARED).tolist()
+        choices = [self._texts[place] for place in places] + [plain for plain, _ in later]
+        hits = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=MIN_SCORE, limit=None)
+        for ratio, equals in groupby(hits, key=lambda hit: hit[1]):
+            entries: list[_Entry[Key]] = []
+            for _, _, choice in equals:
+                if choice < len(places):
+                    start, end = self._bounds[places[choice] : places[choice] + 2]
+                    entries += self._indexed(self._by_text[start:end].tolist())
+                else:
+                    entries.append(later[choice - len(places)][1])
+            yield ratio, entries
+
+    def _indexed(self, places: Iterable[int]) -> Iterator[_Entry[Key]]:
+        for place in places:
+            if (key := self._keys[place]) not in self._outdated:
+                yield _Entry(place, key, self._sources[place], self._targets[place])
+
+
+def _match(source: str, target: str, query: str, ratio: float) -> Match:
+    tags = counterparts(source, query)
+    shown = renumbered(source, tags)
+    same = shown == query and tags.keys() >= set(TAG.findall(source))
+    # The slack keeps a ratio such as 79.999999 from losing a point.
+    return Match(shown, renumbered(target, tags), 100 if same else min(99, int(ratio + 1e-6)))
