@@ -3,96 +3,185 @@
 import asyncio
 import logging
 import subprocess
-from dataclasses import dataclass
-from typing import Literal
+from collections import deque
+from weakref import WeakValueDictionary
 
 import msgspec
 
 from foreword_models.catalog import install
 from foreword_models.catalog.shelf import Shelf
+from foreword_models.catalog.stock import Languages, Stock
+from foreword_models.choice import Choice, Status, first_available
 from foreword_models.engines.scheduler import Scheduler
 from foreword_models.errors import ModelError
 from foreword_models.prediction.model import Model
 from foreword_models.processes import child_command
 
 logger = logging.getLogger(__name__)
-MAX_LOADED = 4
-
-
-@dataclass(frozen=True)
-class Status:
-    stage: Literal["downloading", "converting", "loading", "ready", "failed"]
-    percent: int = 0
-    problem: str = ""
+MAX_KEPT = 4
+"""So many stay in memory with nobody typing. Any other goes when its last typist leaves."""
 
 
 class ModelPool:
     def __init__(self, shelf: Shelf, workers: int) -> None:
         self.shelf = shelf
+        self.unready: dict[str, Status] = {}
+        """The models that are being prepared, or whose preparation has failed."""
         self._scheduler = Scheduler(workers)
-        self._tasks: dict[str, asyncio.Task[Model | None]] = {}
-        self._statuses: dict[str, Status] = {}
-        self._installers: set[subprocess.Popen[bytes]] = set()
+        self._tasks: dict[str, asyncio.Task[Model | ModelError]] = {}
+        self._loaded: WeakValueDictionary[str, Model] = WeakValueDictionary()
+        self._kept: deque[Model] = deque(maxlen=MAX_KEPT)
+        self._installers: dict[str, subprocess.Popen[bytes]] = {}
+        self._waiting: set[Languages] = set()
+        self._stock: Stock | None = None
+
+    def choose(
+        self,
+        source_lang: str | None,
+        target_lang: str | None,
+        pinned: str | None = None,
+        start: bool = True,
+    ) -> Choice:
+        """The model for a document, which starts to get ready. Cheap enough for every key.
+
+        Writing has no languages. Without `start`, nothing is fetched or loaded.
+        """
+        stock, ask_for = self._take_stock(), self._start if start else self.status
+        if pinned:
+            try:
+                if card := stock.cards.get(pinned):
+                    card.prompt_for(source_lang, target_lang)
+            except ModelError as error:
+                return Choice(pinned, Status("failed", problem=str(error)))
+            return Choice(pinned, ask_for(pinned))
+        failures = {name: status.problem for name, status in self.unready.items() if status.problem}
+        names = stock.ranking((source_lang, target_lang))
+        choice = first_available(names, failures | stock.refusals, stock.has, ask_for)
+        if start and (choice.coming or (choice.status and choice.status.stage != "ready")):
+            self._waiting.add((source_lang, target_lang))
+        return choice
+
+    def retry(
+        self,
+        source_lang: str | None,
+        target_lang: str | None,
+        pinned: str | None = None,
+        refusals: bool = False,
+    ) -> None:
+        """Let the next `choose` try again what has failed, and with `refusals` what was refused."""
+        for name in [pinned] if pinned else self._take_stock().ranking((source_lang, target_lang)):
+            self.forget_failure(name, refusals)
+
+    def forget_failure(self, name: str, refusal: bool = True) -> None:
+        if name not in self._tasks:
+            self.unready.pop(name, None)
+        if refusal:
+            self.shelf.forget_refusal(name)
+            self._stock = None
 
     def status(self, name: str) -> Status | None:
-        return self._statuses.get(name)
+        return Status("ready") if name in self._loaded else self.unready.get(name)
 
     def prepare(self, name: str) -> None:
         """Start to get a model ready, or try again if that failed."""
-        task = self._tasks.pop(name, None)
-        if task is None or self._statuses[name].stage == "failed":
-            self._statuses[name] = Status("loading" if self.shelf.has(name) else "downloading")
-            task = asyncio.create_task(self._get_ready(name))
-        self._tasks[name] = task
-        # The least recently used goes. Its memory is freed when its last typist leaves.
-        for unused in [other for other in self._tasks if self._tasks[other].done()][:-MAX_LOADED]:
-            del self._tasks[unused], self._statuses[unused]
+        if name not in self._loaded and name not in self._tasks:
+            self.unready[name] = Status("loading" if self.shelf.has(name) else "downloading")
+            self._tasks[name] = asyncio.create_task(self._get_ready(name))
 
     async def model(self, name: str) -> Model:
+        if model := self._loaded.get(name):
+            return model
+        self._start(name)
         if name not in self._tasks:
-            self.prepare(name)
-        model = await asyncio.shield(self._tasks[name])
-        if model is None:
-            raise ModelError(self._statuses[name].problem)
-        return model
+            raise ModelError(self.unready[name].problem)
+        outcome = await asyncio.shield(self._tasks[name])
+        if isinstance(outcome, ModelError):
+            raise ModelError(str(outcome))
+        return outcome
+
+    async def remove(self, name: str) -> None:
+        """Calls under way finish on the weights in memory, and the next key chooses anew."""
+        if (status := self.status(name)) and status.stage == "loading":
+            await asyncio.shield(self._tasks[name])
+        await asyncio.to_thread(self.shelf.remove, name)
+        self._stock = None
+        self.forget_failure(name)
+        self._unload(name)
 
     async def close(self) -> None:
-        for installer in list(self._installers):
+        self._waiting.clear()
+        await asyncio.sleep(0)  # Lets an installer that was only just asked for start.
+        for installer in list(self._installers.values()):
             installer.kill()
-        models = await asyncio.gather(*self._tasks.values())
+        await asyncio.gather(*self._tasks.values())
         await asyncio.to_thread(self._scheduler.close)
-        for model in filter(None, models):
+        for model in list(self._loaded.values()):
             model.engine.close()
 
-    async def _get_ready(self, name: str) -> Model | None:
+    def _take_stock(self) -> Stock:
+        """Commands change the shelf too, while the server runs."""
+        if self._stock is None or self._stock.changed_at != self.shelf.changed_at():
+            earlier, self._stock = self._stock, Stock(self.shelf)
+            for name in [name for name in self._loaded if not self._stock.has(name)]:
+                self._unload(name)
+            for name in self._stock.cards.keys() - earlier.cards.keys() if earlier else ():
+                self.forget_failure(name, refusal=False)
+        return self._stock
+
+    def _unload(self, name: str) -> None:
+        model = self._loaded.pop(name, None)
+        self._kept = deque((kept for kept in self._kept if kept is not model), MAX_KEPT)
+
+    def _start(self, name: str) -> Status | None:
+        if self.status(name) is None:
+            self.prepare(name)
+        return self.status(name)
+
+    async def _get_ready(self, name: str) -> Model | ModelError:
+        outcome: Model | ModelError
         try:
             if not self.shelf.has(name):
-                await asyncio.to_thread(self._install, name)
-            self._statuses[name] = Status("loading")
-            model = await asyncio.to_thread(Model.load, self.shelf.folder(name), self._scheduler)
+                await self._install(name)
+            self.unready[name] = Status("loading")
+            outcome = await asyncio.to_thread(Model.load, self.shelf.folder(name), self._scheduler)
         except Exception as error:  # Damaged files fail in the readers of several libraries.
-            remedy = f"{name} does not load ({error}). Remove it with `foreword models remove`."
-            problem = str(error) if isinstance(error, ModelError) else remedy
-            self._report(name, Status("failed", problem=problem))
-            return None
-        self._report(name, Status("ready"))
-        return model
+            remedy = f"{name} does not load ({error}). Remove it on the models page."
+            outcome = ModelError(str(error) if isinstance(error, ModelError) else remedy)
+            self._report(name, Status("failed", problem=str(outcome)))
+        else:
+            self._report(name, Status("ready"))
+            del self.unready[name]
+            self._loaded[name] = outcome
+            self._kept.append(outcome)
+        del self._tasks[name]
+        self._stock = None
+        # The next model in line starts now, and not at somebody's next key.
+        waiting, self._waiting = self._waiting, set()
+        for languages in waiting:
+            self.choose(*languages)
+        return outcome
 
-    def _install(self, name: str) -> None:
+    async def _install(self, name: str) -> None:
         command = child_command(install.__name__, str(self.shelf.root), name)
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-            self._installers.add(child)
+        child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self._installers[name] = child
+        try:
+            await asyncio.to_thread(self._follow, name, child)
+        finally:
+            del self._installers[name]
+
+    def _follow(self, name: str, child: subprocess.Popen[bytes]) -> None:
+        with child:
             for line in child.stdout or ():
                 status = msgspec.json.decode(line, type=Status)
                 if status.stage == "failed":
                     raise ModelError(status.problem)
                 self._report(name, status)
-        self._installers.discard(child)
         if child.returncode:
             raise ModelError(f"Installing {name} was interrupted. It resumes on the next try.")
 
     def _report(self, name: str, status: Status) -> None:
-        earlier, self._statuses[name] = self._statuses[name], status
+        earlier, self.unready[name] = self.unready[name], status
         if status.stage == "failed":
             logger.error("%s", status.problem)
         elif status.stage != earlier.stage:

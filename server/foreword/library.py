@@ -7,7 +7,6 @@ from msgspec import Meta, Struct
 
 from foreword import limits
 from foreword.clock import now
-from foreword.editing.assistant import pair_of
 from foreword.errors import BadInputError
 from foreword.services import Services
 from foreword.store import documents, projects
@@ -52,7 +51,8 @@ async def create(
     )
     if name := new.assist.model:
         services.models.prepare(name)
-        (await services.models.model(name)).engine.card.prompt_for(pair_of(document))
+        card = (await services.models.model(name)).engine.card
+        card.prompt_for(new.source_lang, new.target_lang)
     draft = Piece.of(new.text.replace("\r\n", "\n"), "imported")
     await services.writer.run(documents.create, person, new.project, document)
     if draft.text:

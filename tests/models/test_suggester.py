@@ -31,7 +31,8 @@ def suggest(models):
 
     async def run(texts, source, pair, scope, options):
         model = models[T5 if source else SMOLLM]
-        suggester = Suggester(model, model.engine.card.prompt_for(pair if source else None))
+        languages = pair.split("-") if source else (None, None)
+        suggester = Suggester(model, model.engine.card.prompt_for(*languages))
         found = []
         for text in texts:
             request = Request(source, *text.split("|"), scope, **options)

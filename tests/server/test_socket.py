@@ -12,6 +12,7 @@ from foreword import limits
 from foreword_models.words import first_word, inside_word
 from tests.support.client import Client
 from tests.support.models import SMOLLM, T5
+from tests.support.server import eventually
 
 SOURCE = ["The government has promised to open three new lines.", "Thank you very much."]
 
@@ -68,9 +69,8 @@ def test_a_pair_without_a_model_opens_and_says_so(server):
     document = server.create(["Bonjour"], pair=("fr", "ja"))
     with Client(server, document) as client:
         assert client.answer(client.edit(0, "こん"))["id"] is None
-    assert (
-        "No model translates French to Japanese" in server.http.get(f"/documents/{document}").text
-    )
+    said = "No model translates French to Japanese, so there are memory and glossary alone"
+    eventually(lambda: said in server.http.get(f"/documents/{document}/model").text)
 
 
 def test_a_post_edit_draft_comes_once_and_is_no_acceptance(server):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.models import T5, checkpoint
@@ -11,14 +12,22 @@ COMMIT = "1" * 40
 
 
 class Hub(ThreadingHTTPServer):
-    """While `flowing` is clear, the weights stop half-way. `damaged` changes one of their bytes."""
+    """While `flowing` is clear, the weights stop half-way. `damaged` changes one of their bytes.
 
-    def __init__(self):
+    It serves the folders in `models`, by default T5's, and answers `refusal` for any other name.
+    """
+
+    def __init__(self, models=None, refusal=404):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.files = {path.name: path.read_bytes() for path in checkpoint(T5).iterdir()}
-        self.flowing, self.damaged, self.requests = threading.Event(), False, 0
+        self.models = {T5: checkpoint(T5)} if models is None else models
+        self.refusal, self.asked = refusal, []
+        self.flowing, self.damaged = threading.Event(), False
         self.flowing.set()
         threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    @property
+    def requests(self):
+        return len(self.asked)
 
     def environment(self, home):
         return {"HF_ENDPOINT": f"http://127.0.0.1:{self.server_port}", "HF_HOME": str(home)}
@@ -32,21 +41,28 @@ class Hub(ThreadingHTTPServer):
         self.server_close()
 
 
+@cache
+def empty_hub():
+    return Hub({}, refusal=403)
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, name = self.server, self.path.rpartition("/")[2]
-        hub.requests += 1
-        if T5 not in self.path:
-            return self.send_error(404)
-        listing = {"id": T5, "sha": COMMIT, "siblings": [{"rfilename": file} for file in hub.files]}
-        body = json.dumps(listing).encode() if "/api/" in self.path else hub.files[name]
+        model = "/".join(self.path.removeprefix("/api/models").partition("?")[0].split("/")[1:3])
+        hub.asked.append(model)
+        if model not in hub.models:
+            return self.send_error(hub.refusal)
+        files = {path.name: path for path in hub.models[model].iterdir()}
+        listing = {"id": model, "sha": COMMIT, "siblings": [{"rfilename": file} for file in files]}
+        body = json.dumps(listing).encode() if "/api/" in self.path else files[name].read_bytes()
         self.send_response(200)
         self.send_header("Content-Length", len(body))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("X-Repo-Commit", COMMIT)
         self.end_headers()
         if self.command == "GET":
-            half, is_weights = len(body) // 2, name == "model.safetensors"
+            half, is_weights = len(body) // 2, name.endswith((".safetensors", ".bin"))
             self.wfile.write(body[:half])
             if is_weights:
                 hub.flowing.wait()

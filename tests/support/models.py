@@ -9,6 +9,8 @@ import huggingface_hub
 import platformdirs
 
 from foreword_models import catalog
+from foreword_models.catalog import opus
+from foreword_models.catalog.card import T5_PROMPTS
 from foreword_models.catalog.install import install
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.prediction import lexicon
@@ -30,6 +32,10 @@ def installed_models(*names):
     for name in names or (T5, SMOLLM):
         if not shelf.has(name):
             install(shelf, name, lambda *_: None)
+    for pair in T5_PROMPTS:  # As after a refusal by the hub, so that these pairs stay on T5.
+        [name] = opus.repositories(*pair.split("-"))
+        if name not in shelf.refusals():
+            shelf.note_refusal(name, f"The hub refused {name} (403).")
     return shelf
 
 

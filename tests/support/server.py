@@ -1,4 +1,4 @@
-"""A real server in its own process."""
+"""A real server in its own process. It never asks the real hub."""
 
 import os
 import re
@@ -8,6 +8,8 @@ import time
 
 import httpx
 import psutil
+
+from tests.support.hub import empty_hub
 
 TOKEN = "test-token"
 FOREWORD = (sys.executable, "-m", "foreword")
@@ -20,6 +22,7 @@ class Server:
             "FOREWORD_DATA": str(data),
             "FOREWORD_MODELS": str(models),
             "FOREWORD_TOKEN": TOKEN,
+            "HF_ENDPOINT": f"http://127.0.0.1:{empty_hub().server_port}",
             **environment,
         }
         self.output = data.with_suffix(".log")

@@ -5,9 +5,11 @@ from typing import Literal
 
 import msgspec
 
+from foreword_models.catalog.language_tags import closest, variety
 from foreword_models.errors import ModelError
 
 CARD_FILE = "foreword.json"
+PAIRS_NAMED = 12
 Kind = Literal["translation", "writing"]
 
 
@@ -20,23 +22,48 @@ class Card(msgspec.Struct, frozen=True):
     """For each language pair, such as `en-fr`, the text that goes before a source."""
     aligns: bool = False
     """It was converted so that its attention shows which source word a target word renders."""
+    target_tokens: tuple[str, ...] = ()
+    """One of them goes before a source, to choose the target language: `>>por<<`."""
+    language_tokens: tuple[str, ...] = ()
+    """One opens the source and one the target: `por_Latn`. With no prompts, any two will do."""
 
     @classmethod
     def read(cls, folder: Path) -> "Card":
         return msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=cls)
 
-    def prompt_for(self, pair: str | None) -> str:
-        """Refuses work that the model cannot do. Writing has no pair."""
-        if pair is None and self.kind == "writing":
-            return ""
-        if pair not in self.prompts:
-            does = f"translates {', '.join(self.prompts)}" if self.prompts else "is for writing"
-            wanted = f"translate {pair}" if pair else "help with writing"
-            raise ModelError(f"{self.name} {does}, so it cannot {wanted}. Choose another model.")
-        return self.prompts[pair]
-
     def write(self, folder: Path) -> None:
         (folder / CARD_FILE).write_bytes(msgspec.json.encode(self))
+
+    @property
+    def pairs(self) -> str:
+        """What it translates, in a few words. Empty for a writing model."""
+        if self.language_tokens and not self.prompts:
+            return f"{len({variety(token).language for token in self.language_tokens})} languages"
+        named, more = list(self.prompts)[:PAIRS_NAMED], len(self.prompts) - PAIRS_NAMED
+        return ", ".join(named) + (f" and {more} more" if more > 0 else "")
+
+    def serves(self, source_lang: str | None, target_lang: str | None) -> bool:
+        """Writing has no languages."""
+        if not (source_lang and target_lang):
+            return self.kind == "writing"
+        if self.prompts:
+            return language_pair(source_lang, target_lang) in self.prompts
+        return all(closest(tag, self.language_tokens) for tag in (source_lang, target_lang))
+
+    def prompt_for(self, source_lang: str | None, target_lang: str | None) -> str:
+        """The text that goes before a source. Refuses work that the model cannot do."""
+        pair = language_pair(source_lang, target_lang) if source_lang and target_lang else None
+        if not self.serves(source_lang, target_lang):
+            does = f"translates {self.pairs}" if self.pairs else "is for writing"
+            wanted = f"translate {pair}" if pair else "help with writing"
+            raise ModelError(f"{self.name} {does}, so it cannot {wanted}. Choose another model.")
+        if not (pair and source_lang and target_lang):
+            return ""
+        tokens = (
+            closest(source_lang, self.language_tokens),
+            closest(target_lang, self.language_tokens or self.target_tokens),
+        )
+        return "".join(f"{token} " for token in tokens if token) + self.prompts.get(pair, "")
 
 
 def base_language(tag: str) -> str:
@@ -44,8 +71,8 @@ def base_language(tag: str) -> str:
 
 
 def language_pair(source_lang: str, target_lang: str) -> str:
-    """`en-GB` and `fr_CA` make `en-fr`: models are chosen by language, not by region."""
-    return f"{base_language(source_lang)}-{base_language(target_lang)}"
+    """`en-GB` and `fra_CA` make `en-fr`: models are chosen by language, not by region."""
+    return f"{variety(source_lang).language}-{variety(target_lang).language}"
 
 
 T5_PROMPTS = {

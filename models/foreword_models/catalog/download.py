@@ -12,9 +12,10 @@ from tqdm import tqdm
 
 from foreword_models.catalog.convert import builder_for
 from foreword_models.engines.vocabulary import TOKENIZER_FILES
-from foreword_models.errors import ModelError
+from foreword_models.errors import HubRefusalError, ModelError
 
 WANTED = ("model*.safetensors", "model.bin", "*vocabulary.json", "*vocabulary.txt")
+REFUSALS = (401, 403, 404, 410, 451)
 Report = Callable[[int, int], None]
 
 
@@ -23,10 +24,10 @@ def download(name: str, folder: Path, report: Report) -> str:
     try:
         return _download(name, folder, report)
     except HfHubHTTPError as error:
-        raise ModelError(
-            f"The hub answered {error.response.status_code}. Check the name; "
-            "a gated model needs HF_TOKEN to be set."
-        ) from error
+        status = error.response.status_code
+        if status in REFUSALS:
+            raise HubRefusalError(status) from error
+        raise ModelError(f"The hub answered {status}. Try again later.") from error
     except ModelError:
         raise
     except Exception as error:  # The hub's client raises its transport's errors as they come.

@@ -15,9 +15,10 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+from foreword_models.catalog import opus
 from foreword_models.catalog.card import T5_PROMPTS, Card
 from foreword_models.catalog.shelf import Shelf
-from foreword_models.errors import ModelError
+from foreword_models.errors import HubRefusalError, ModelError
 from foreword_models.processes import lower_priority
 
 Report = Callable[[str, int], None]
@@ -47,10 +48,17 @@ def install(
                 report("converting", 100)
                 convert(source, converted)
                 _describe(converted, name, commit, pairs).write(converted)
+            except HubRefusalError as error:
+                shutil.rmtree(bench, ignore_errors=True)
+                if not opus.is_opus(name):
+                    raise ModelError(f"Cannot install {name}. {error}") from error
+                shelf.note_refusal(name, problem := f"The hub refused {name} ({error.status}).")
+                raise ModelError(problem) from error
             except Exception as error:  # Damaged files fail in the readers of four libraries.
                 raise ModelError(f"Cannot install {name}. {error}") from error
             _flush(converted)
             converted.rename(shelf.folder(name))
+        shelf.forget_refusal(name)
         shutil.rmtree(bench, ignore_errors=True)
     return Card.read(shelf.folder(name))
 

@@ -5,11 +5,10 @@ import shutil
 from pathlib import Path
 
 from foreword_models.assist import MODEL_NAME
-from foreword_models.catalog.card import CARD_FILE, T5_PROMPTS, Card
+from foreword_models.catalog.card import CARD_FILE, Card
 from foreword_models.errors import ModelError
 
-DEFAULT_WRITING_MODEL = "HuggingFaceTB/SmolLM2-135M"
-DEFAULT_TRANSLATION_MODEL = "google-t5/t5-small"
+REFUSED = "+refused"  # No model's name has a plus.
 
 
 class Shelf:
@@ -41,13 +40,29 @@ class Shelf:
         doomed.parent.mkdir(exist_ok=True)
         shutil.rmtree(self.folder(name).rename(doomed))
 
-    def default_for(self, pair: str | None) -> str | None:
-        """The model for a language pair, or for writing if there is no pair."""
-        if pair is None:
-            return DEFAULT_WRITING_MODEL
-        fitting = [card for card in self.cards() if pair in card.prompts]
-        if dedicated := [card for card in fitting if len(card.prompts) == 1]:
-            return dedicated[0].name
-        if pair in T5_PROMPTS:
-            return DEFAULT_TRANSLATION_MODEL
-        return fitting[0].name if fitting else None
+    def size(self, name: str) -> int:
+        return sum(path.stat().st_size for path in self.folder(name).iterdir())
+
+    def changed_at(self) -> int:
+        """Differs after a model or a refusal has come or gone, in any process."""
+        try:
+            return self.root.stat().st_mtime_ns
+        except FileNotFoundError:
+            return 0
+
+    def refusals(self) -> dict[str, str]:
+        """The models that the hub has refused, each with what it said."""
+        notes = (path.read_text("utf-8") for path in sorted(self.root.glob(f"*{REFUSED}")))
+        return dict(note.partition("\n")[::2] for note in notes)
+
+    def note_refusal(self, name: str, problem: str) -> None:
+        draft = self.workbench(name).with_name(self._refusal(name).name)
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(f"{name}\n{problem}", "utf-8")
+        draft.replace(self._refusal(name))
+
+    def forget_refusal(self, name: str) -> None:
+        self._refusal(name).unlink(missing_ok=True)
+
+    def _refusal(self, name: str) -> Path:
+        return self.root / f"{self.folder(name).name}{REFUSED}"

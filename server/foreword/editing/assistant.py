@@ -9,7 +9,6 @@ from foreword.editing.grey_text import GreyText, Question
 from foreword.editing.protocol import Suggestion
 from foreword.text.document import Document
 from foreword.text.log import AnswerRow
-from foreword_models.catalog.card import language_pair
 from foreword_models.errors import ModelError
 from foreword_models.policy.scoping import Decision
 from foreword_models.pool import ModelPool
@@ -17,16 +16,6 @@ from foreword_models.prediction.request import Answer
 from foreword_models.prediction.suggester import Suggester
 
 logger = logging.getLogger(__name__)
-
-
-def pair_of(document: Document) -> str | None:
-    if document.source_lang and document.target_lang:
-        return language_pair(document.source_lang, document.target_lang)
-    return None
-
-
-def model_name(document: Document, pool: ModelPool) -> str | None:
-    return document.assist.model or pool.shelf.default_for(pair_of(document))
 
 
 class Assistant:
@@ -49,9 +38,11 @@ class Assistant:
         """Choose the model for the document's `assist`, and start to load it."""
         self.fall_silent()
         self._suggester = None
-        self._name = model_name(self._document, self._pool)
-        if self._name and self._document.assist.mode != "off":
-            self._pool.prepare(self._name)
+        document = self._document
+        self._wanted = (document.source_lang, document.target_lang, document.assist.model)
+        if document.assist.mode != "off":
+            self._pool.retry(*self._wanted)
+            self._pool.choose(*self._wanted)
 
     def ask(self, question: Question) -> None:
         if self._task:
@@ -82,13 +73,17 @@ class Assistant:
 
     async def _ready_suggester(self) -> Suggester | None:
         """Typing does not wait for a download, unless `assist` pins the model."""
-        if self._suggester is None and self._name:
-            if not (self._document.assist.model or self._pool.shelf.has(self._name)):
-                return None
-            model = await self._pool.model(self._name)
-            self._suggester = Suggester(
-                model, model.engine.card.prompt_for(pair_of(self._document))
-            )
+        source_lang, target_lang, pinned = self._wanted
+        choice = self._pool.choose(*self._wanted)
+        model = None
+        if choice.name and (choice.usable or pinned):
+            model = await self._pool.model(choice.name)
+        if self._suggester and self._suggester.model is not model:
+            self._suggester.close()
+            self._suggester = None
+        if model and self._suggester is None:
+            prompt = model.engine.card.prompt_for(source_lang, target_lang)
+            self._suggester = Suggester(model, prompt)
         return self._suggester
 
     def _conclude(self) -> None:
@@ -98,7 +93,6 @@ class Assistant:
     def _send(self, question: Question, answer: Answer) -> None:
         self._waiting = None if answer.done else question
         self._said = answer.decision
-        signature = (
-            self._suggester.model.signature if self._suggester and question.request else None
-        )
+        model = self._suggester.model if self._suggester and question.request else None
+        signature = model.signature if model else None
         self._deliver(*self._grey_text.reply(question, answer, signature, now()))

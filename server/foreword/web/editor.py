@@ -10,13 +10,12 @@ from litestar.params import FromPath
 from litestar.response import Template
 
 from foreword import limits
-from foreword.editing.assistant import model_name, pair_of
 from foreword.editing.connection import Connection, Transport
 from foreword.store import documents
 from foreword.text.document import Document
 from foreword.web.common import Asking, page, services_of
-from foreword_models.errors import ModelError
-from foreword_models.pool import ModelPool, Status
+from foreword_models.choice import Choice
+from foreword_models.pool import ModelPool
 
 CLOSE_SECONDS = 2
 
@@ -31,22 +30,22 @@ async def show(request: Asking, document_id: FromPath[str]) -> Template:
         document=document,
         project=await services.writer.run(documents.project_of, request.user, document_id),
         max_characters=limits.SEGMENT_CHARACTERS,
-        **await _model_line(document, services.models, retry=True),
+        choice=_model_line(document, services.models, retry=True),
     )
 
 
 @get("/documents/{document_id:str}/model")
 async def model_line(request: Asking, document_id: FromPath[str]) -> Template:
     document = await _heading(request, document_id)
-    line = await _model_line(document, services_of(request).models, retry=False)
-    return page(request, "model_line.html", document=document, **line)
+    choice = _model_line(document, services_of(request).models, retry=False)
+    return page(request, "model_line.html", document=document, choice=choice)
 
 
 @post("/documents/{document_id:str}/model", status_code=200)
 async def retry_model(request: Asking, document_id: FromPath[str]) -> Template:
     document = await _heading(request, document_id)
-    line = await _model_line(document, services_of(request).models, retry=True)
-    return page(request, "model_line.html", document=document, **line)
+    choice = _model_line(document, services_of(request).models, retry=True, refusals=True)
+    return page(request, "model_line.html", document=document, choice=choice)
 
 
 async def _heading(request: Asking, document_id: str) -> Document:
@@ -55,19 +54,11 @@ async def _heading(request: Asking, document_id: str) -> Document:
     return await services.writer.run(documents.heading, request.user, document_id)
 
 
-async def _model_line(document: Document, pool: ModelPool, retry: bool) -> dict[str, Any]:
-    name = model_name(document, pool)
-    if name is None:
-        return {"model": None}
-    if document.assist.mode != "off" and (retry or pool.status(name) is None):
-        pool.prepare(name)
-    status = pool.status(name)
-    if status and status.stage == "ready":
-        try:
-            (await pool.model(name)).engine.card.prompt_for(pair_of(document))
-        except ModelError as error:
-            status = Status("failed", problem=str(error))
-    return {"model": name, "status": status}
+def _model_line(document: Document, pool: ModelPool, retry: bool, refusals: bool = False) -> Choice:
+    wanted = (document.source_lang, document.target_lang, document.assist.model)
+    if retry:
+        pool.retry(*wanted, refusals)
+    return pool.choose(*wanted, start=document.assist.mode != "off")
 
 
 @websocket("/ws/documents/{document_id:str}")
