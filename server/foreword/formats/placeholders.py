@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html.entities import html5
 from typing import NamedTuple
 
@@ -72,12 +72,24 @@ def tag_placeholders(text: str, table: TagTable, escape: Callable[[str], str] = 
 
     `escape` turns text into the file's own syntax, in which the table keeps its markup.
     """
+    return tag_stretches(text, find_placeholders(text), table, escape)
+
+
+def tag_stretches(
+    text: str, found: Iterable[Placeholder], table: TagTable, escape: Callable[[str], str] = str
+) -> str:
+    """For a format that chooses its own. They are in order, and do not overlap."""
     pieces, done = [], 0
-    for start, end, kind, key in find_placeholders(text):
+    for start, end, kind, key in found:
         pieces.append(table.text(text[done:start], escape))
         pieces.append(table.add(kind, key, escape(text[start:end]), text[start:end]))
         done = end
     return "".join(pieces) + table.text(text[done:], escape)
+
+
+def find_elements(text: str) -> list[Placeholder]:
+    """Only the HTML tags."""
+    return [each for each in find_placeholders(text) if text[each.start] == "<"]
 
 
 def _paired(elements: list[re.Match[str]]) -> Iterator[Placeholder]:
