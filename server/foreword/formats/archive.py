@@ -67,6 +67,9 @@ class Archive:
     def __contains__(self, name: str) -> bool:
         return name in self._members
 
+    def size(self, name: str) -> int:
+        return self._members[name].file_size
+
     def read(self, name: str) -> bytes:
         if name not in self._members:
             raise BadInputError(f"The archive lacks {name}.")
@@ -78,7 +81,9 @@ class Archive:
         except _DAMAGE as error:
             raise BadInputError(f"{name} is damaged ({str(error) or 'it is cut short'}).") from None
 
-    def rewritten(self, replaced: Mapping[str, bytes]) -> bytes:
+    def rewritten(
+        self, replaced: Mapping[str, bytes], renamed: Mapping[str, str] | None = None
+    ) -> bytes:
         """Members keep their order, dates and packing. A name that is new is added at the end."""
         if not replaced:
             return self._data
@@ -86,12 +91,11 @@ class Archive:
         with ZipFile(output, "w", ZIP_DEFLATED) as result:
             result.comment = self._zip.comment
             for member in self._zip.infolist():
-                name = _name(member)
+                name, data, entry = _name(member), b"", copy.copy(member)
                 if name in self._members:
                     data = replaced[name] if name in replaced else self.read(name)
-                    result.writestr(copy.copy(member), data)
-                else:
-                    result.writestr(copy.copy(member), b"")
+                entry.filename = (renamed or {}).get(name, member.filename)
+                result.writestr(entry, data)
             for name, data in replaced.items():
                 if name not in self._members:
                     result.writestr(name, data)
