@@ -28,6 +28,16 @@ def test_rewriting_keeps_the_other_members_and_their_order():
     assert list(written.items()) == list((members | {"folder\\ä": b"new"}).items())
 
 
+def test_a_name_in_an_undeclared_encoding_keeps_its_bytes():
+    mac, windows = "Größe".encode(), "Файл".encode("cp866")
+    data = (
+        zipped({"1234567": b"a", "abcd": b"b"}).replace(b"1234567", mac).replace(b"abcd", windows)
+    )
+    written = Archive(data).rewritten({"Größe": b"new"})
+    assert (written.count(mac), written.count(windows)) == (2, 2)
+    assert Archive(written).read("Größe") == b"new"
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

@@ -63,7 +63,7 @@ def test_one_edit_changes_nothing_else(encoding):
         ('Buy <mrk mtype="protected">Acme</mrk>', "Buy «p1»", ["Acme"]),
         ('&lt;b>%s<x id="1"/>a&lt;/b> &#xF101;', "«o1»«p2»«l3»a«c1» «l4»", None),
         ('&lt;a href="<x id="1"/>">a&lt;/a>', '<a href="«p1»">a</a>', None),
-        ("a <b>bold</b> word", "a «o1»bold«c1» word", ["<b>", "</b>"]),
+        ("5 <unit>kg</unit>", "5 «o1»kg«c1»", ["<unit>", "</unit>"]),
     ],
 )
 def test_codes_and_placeholders_are_tags(markup, text, shown):
@@ -239,4 +239,4 @@ def without_targets(data):
     root = etree.fromstring(data)
     etree.strip_elements(root, "{*}target")
     etree.strip_attributes(root, "state", "subState", "approved", "conf", "origin", "{*}status")
-    return etree.canonicalize(root, strip_text=True)
+    return b" ".join(etree.tostring(root).split())

@@ -3,7 +3,7 @@
 import copy
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from io import BytesIO
@@ -14,8 +14,8 @@ from foreword import limits
 from foreword.errors import BadInputError
 
 MAX_NESTING = 4
-_DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
-_ENCRYPTED = 0x1
+_DAMAGE = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, zlib.error)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _OFFICE_CONTAINER = bytes.fromhex("d0cf11e0")
 
 
@@ -27,6 +27,15 @@ class _Budget:
 
 
 _outer_budget: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+
+
+class _UndeclaredName(ZipInfo):
+    """Keeps the bytes of a name in an unknown encoding, which zipfile would garble into UTF-8."""
+
+    __slots__ = ()
+
+    def _encodeFilenameFlags(self) -> tuple[bytes, int]:  # noqa: N802
+        return self.orig_filename.encode("cp437"), self.flag_bits
 
 
 class Archive:
@@ -94,7 +103,10 @@ class Archive:
                 name, data, entry = _name(member), b"", copy.copy(member)
                 if name in self._members:
                     data = replaced[name] if name in replaced else self.read(name)
-                entry.filename = (renamed or {}).get(name, member.filename)
+                if renamed and name in renamed:
+                    entry.filename = renamed[name]
+                elif not member.flag_bits & _UTF8_NAME:
+                    entry.__class__ = _UndeclaredName
                 result.writestr(entry, data)
             for name, data in replaced.items():
                 if name not in self._members:
@@ -125,7 +137,11 @@ class Archive:
 
 
 def _name(member: ZipInfo) -> str:
-    return member.filename.replace("\\", "/")
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
 
 
 @contextmanager

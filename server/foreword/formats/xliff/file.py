@@ -70,18 +70,20 @@ def _write(data: bytes, changes: Changes, languages: Languages) -> bytes:
 
 def _units(document: Document) -> Iterator[tuple[Dialect, Node, list[Segment]]]:
     """Those that have something to show."""
-    dialect_for, dialect, count = None, None, 0
-    for unit in document.stream("trans-unit", "unit"):
+    # Only what comes before the first unit is read twice.
+    first = next(document.stream("trans-unit", "unit"))
+    root = [first, *first.ancestors()][-1]
+    name, dialect_for = _recognise(document, root)
+    dialect, count = None, 0
+    for unit in document.stream(name):
         ancestors = list(unit.ancestors())
-        if not ancestors or unit.namespace != ancestors[-1].namespace:
+        if not ancestors or unit.namespace not in (root.namespace, ""):
             continue
         try:
             if len(ancestors) < 2:
-                raise BadInputError(f"<{unit.name}> lies outside any <file>.")
-            file, root = ancestors[-2:]
-            dialect_for = dialect_for or _recognise(document, root, unit)
-            if not dialect or dialect.file is not file:
-                dialect = dialect_for(file)
+                raise BadInputError(f"<{name}> lies outside any <file>.")
+            if not dialect or dialect.file is not ancestors[-2]:
+                dialect = dialect_for(ancestors[-2])
             segments = dialect.segments(unit)
             count += len(segments)
             if count > limits.SOURCE_SEGMENTS:
@@ -94,15 +96,16 @@ def _units(document: Document) -> Iterator[tuple[Dialect, Node, list[Segment]]]:
             yield dialect, unit, segments
 
 
-def _recognise(document: Document, root: Node, unit: Node) -> Callable[[Node], Dialect]:
+def _recognise(document: Document, root: Node) -> tuple[str, Callable[[Node], Dialect]]:
+    """The name of the file's units, and the dialect for each of its `<file>`s."""
     start_tag = document.start_tag(root)
-    if unit.name == "unit":
-        return partial(Version2, document)
+    if (root.get("version") or "").startswith("2") or root.get("srcLang"):
+        return "unit", partial(Version2, document)
     if SDL in start_tag:
-        return partial(Trados, document, comments=comments_in(root))
+        return "trans-unit", partial(Trados, document, comments=comments_in(root))
     if found := _MEMOQ_PREFIX.search(start_tag):
-        return partial(MemoQ, document, prefix=found[1])
-    return partial(Version1, document)
+        return "trans-unit", partial(MemoQ, document, prefix=found[1])
+    return "trans-unit", partial(Version1, document)
 
 
 def _languages(dialect: Dialect) -> Languages:

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from foreword.formats.content import Translation
-from foreword.formats.markup import Document, Node, Patch, escape
+from foreword.formats.markup import Document, Node, Patch
 from foreword.formats.xliff.dialect import Dialect, Edits
 from foreword.formats.xliff.segment import Segment
 
@@ -109,16 +110,23 @@ class Version1(Dialect):
     def _missing_marks(
         self, source: Node, target: Node, contents: dict[Node, str]
     ) -> Iterator[Patch]:
-        present = _segment_marks(target)
+        document, present, marks = self.document, _segment_marks(target), _segment_marks(source)
         first, previous = next(iter(present.values())), None
-        for key, mark in _segment_marks(source).items():
+        for (key, mark), following in zip_longest(marks.items(), [*marks.values()][1:]):
             previous = present.get(key, previous)
-            if mark in contents:
-                markup, document = self._wrapped(mark, contents[mark]), self.document
-                if previous:
-                    yield document.insert_after(previous, document.indent(mark) + markup)
-                else:
-                    yield Patch(first.start, first.start, markup + _space_after(mark))
+            if mark not in contents:
+                continue
+            markup = self._wrapped(mark, contents[mark])
+            if previous:
+                yield document.insert_after(previous, self._gap(mark) + markup)
+            else:
+                yield Patch(first.start, first.start, markup + self._gap(following))
+
+    def _gap(self, mark: Node | None) -> str:
+        """The white space before a segment, which may lie before the pairs that enclose it."""
+        while mark and mark.parent and mark.parent.name == "g" and mark.parent.children[0] is mark:
+            mark = mark.parent
+        return self.document.indent(mark) if mark else ""
 
     def _wrapped(self, mark: Node, markup: str) -> str:
         return self.document.start_tag(mark) + markup + self.document.end_tag(mark)
@@ -146,9 +154,3 @@ def _segment_marks(holder: Node | None) -> dict[tuple[str | None, int], Node]:
         else:
             waiting += node.elements()[::-1]
     return marks
-
-
-def _space_after(mark: Node) -> str:
-    siblings = mark.parent.children if mark.parent else [mark]
-    after = siblings[siblings.index(mark) + 1 :][:1]
-    return "".join(escape(text) for text in after if isinstance(text, str) and text.isspace())
