@@ -4,6 +4,7 @@ import asyncio
 import logging
 import subprocess
 from collections import deque
+from collections.abc import Sequence
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -82,11 +83,11 @@ class ModelPool:
     def status(self, name: str) -> Status | None:
         return Status("ready") if name in self._loaded else self.unready.get(name)
 
-    def prepare(self, name: str) -> None:
+    def prepare(self, name: str, pairs: Sequence[str] = ()) -> None:
         """Start to get a model ready, or try again if that failed."""
         if name not in self._loaded and name not in self._tasks:
             self.unready[name] = Status("loading" if self.shelf.has(name) else "downloading")
-            self._tasks[name] = asyncio.create_task(self._get_ready(name))
+            self._tasks[name] = asyncio.create_task(self._get_ready(name, pairs))
 
     async def model(self, name: str) -> Model:
         if model := self._loaded.get(name):
@@ -137,11 +138,11 @@ class ModelPool:
             self.prepare(name)
         return self.status(name)
 
-    async def _get_ready(self, name: str) -> Model | ModelError:
+    async def _get_ready(self, name: str, pairs: Sequence[str]) -> Model | ModelError:
         outcome: Model | ModelError
         try:
             if not self.shelf.has(name):
-                await self._install(name)
+                await self._install(name, pairs)
             self.unready[name] = Status("loading")
             outcome = await asyncio.to_thread(Model.load, self.shelf.folder(name), self._scheduler)
         except Exception as error:  # Damaged files fail in the readers of several libraries.
@@ -161,8 +162,8 @@ class ModelPool:
             self.choose(*languages)
         return outcome
 
-    async def _install(self, name: str) -> None:
-        command = child_command(install.__name__, str(self.shelf.root), name)
+    async def _install(self, name: str, pairs: Sequence[str]) -> None:
+        command = child_command(install.__name__, str(self.shelf.root), name, *pairs)
         child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self._installers[name] = child
         try:

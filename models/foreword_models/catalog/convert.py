@@ -3,30 +3,43 @@
 import json
 import shutil
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tokenizers import Tokenizer
-
-from foreword_models.catalog import llama, t5
+from foreword_models.catalog import llama, marian, t5
 from foreword_models.catalog.checkpoint import Checkpoint
-from foreword_models.engines.vocabulary import TOKENIZER_FILES, read_vocabulary
+from foreword_models.engines.vocabulary import TOKENIZER_FILES
 from foreword_models.errors import ModelError
 
-Builder = Callable[[Checkpoint, list[str]], Any]
-BUILDERS: dict[str, Builder] = {"t5": t5.build, "llama": llama.build}
+BUILDERS: dict[str, Callable[[Checkpoint], Any]] = {
+    "marian": marian.build,
+    "t5": lambda checkpoint: t5.build(checkpoint, checkpoint.tokens()),
+    "llama": lambda checkpoint: llama.build(checkpoint, checkpoint.tokens()),
+}
+WRITING_ARCHITECTURES = ("ForCausalLM", "LMHeadModel")
 
 
-def builder_for(folder: Path) -> Builder:
+def builder_for(folder: Path) -> Callable[[Checkpoint], Any] | None:
+    """None leaves it to CTranslate2's own converter. Refuses what neither can convert."""
     if not (folder / "config.json").is_file():
         raise ModelError("It holds neither model.bin nor config.json, so it is not a model.")
-    architecture = json.loads((folder / "config.json").read_bytes()).get("model_type")
-    if architecture not in BUILDERS:
+    config = json.loads((folder / "config.json").read_bytes())
+    kind = config.get("model_type")
+    if kind in BUILDERS:
+        return BUILDERS[kind]
+    writes = any(name.endswith(WRITING_ARCHITECTURES) for name in config.get("architectures") or ())
+    if not writes and kind != "m2m_100":  # NLLB is of that type too.
         raise ModelError(
-            f"Its model_type is {architecture}; Foreword converts {' and '.join(BUILDERS)}. "
-            "Convert it with ct2-transformers-converter, and add that folder."
+            f"Its model_type is {kind}. Foreword uses Marian, T5, NLLB and M2M-100 models to "
+            "translate, and causal language models to write."
         )
-    return BUILDERS[architecture]
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise ModelError(
+            f"Its model_type is {kind}, which needs torch and Transformers to convert. "
+            "Install Foreword with its extra, foreword[convert], and add it again."
+        )
+    return None
 
 
 def convert(source: Path, target: Path, quantization: str = "int8") -> None:
@@ -34,22 +47,26 @@ def convert(source: Path, target: Path, quantization: str = "int8") -> None:
     copied = list(TOKENIZER_FILES)
     if (source / "model.bin").is_file():
         copied += ["model.bin", "config.json", "*vocabulary.*"]
-    else:
-        build, checkpoint = builder_for(source), Checkpoint(source)
-        spec = build(checkpoint, _tokens(checkpoint))
+    elif build := builder_for(source):
+        spec = build(Checkpoint(source))
         spec.validate()
         spec.optimize(quantization)
         spec.save(str(target))
+    else:
+        _convert_with_torch(source, target, quantization)
     for path in (path for pattern in copied for path in source.glob(pattern)):
         shutil.copyfile(path, target / path.name)
-    read_vocabulary(target)  # Fails now, and not at first use, if the tokenizer is missing.
 
 
-def _tokens(checkpoint: Checkpoint) -> list[str]:
-    path = checkpoint.folder / "tokenizer.json"
-    if not path.is_file():
-        raise ModelError("It has no tokenizer.json. Save its fast tokenizer beside the weights.")
-    tokenizer = Tokenizer.from_file(str(path))
-    # Embedding tables are padded past the tokenizer's last token.
-    rows = range(checkpoint.config["vocab_size"])
-    return [tokenizer.id_to_token(row) or f"<unused_{row}>" for row in rows]
+def _convert_with_torch(source: Path, target: Path, quantization: str) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    class Converter(TransformersConverter):  # type: ignore[misc]
+        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+            """M2M-100's may leave its language tokens out of the vocabulary that it reports."""
+            tokenizer = super().load_tokenizer(*arguments, **options)
+            tokenizer.add_tokens(list(getattr(tokenizer, "lang_token_to_id", ())))
+            return tokenizer
+
+    converter = Converter(str(source), trust_remote_code=False)
+    converter.convert(str(target), quantization=quantization, force=True)

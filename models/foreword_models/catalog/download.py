@@ -10,11 +10,12 @@ import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
+from foreword_models.catalog.checkpoint import PICKLES, SAFETENSORS
 from foreword_models.catalog.convert import builder_for
 from foreword_models.engines.vocabulary import TOKENIZER_FILES
 from foreword_models.errors import HubRefusalError, ModelError
 
-WANTED = ("model*.safetensors", "model.bin", "*vocabulary.json", "*vocabulary.txt")
+SMALL_FILES = ("*.json", "*vocabulary.txt", "merges.txt", *TOKENIZER_FILES)
 REFUSALS = (401, 403, 404, 410, 451)
 Report = Callable[[int, int], None]
 
@@ -38,12 +39,13 @@ def download(name: str, folder: Path, report: Report) -> str:
 
 def _download(name: str, folder: Path, report: Report) -> str:
     info = hub.model_info(name, timeout=30)
-    files = [
-        file.rfilename
-        for file in info.siblings or []
-        if any(fnmatch(file.rfilename, pattern) for pattern in (*WANTED, *TOKENIZER_FILES))
-        and "/" not in file.rfilename
-    ]
+    listed = [file.rfilename for file in info.siblings or [] if "/" not in file.rfilename]
+
+    def matching(*patterns: str) -> list[str]:
+        return [file for file in listed if any(fnmatch(file, pattern) for pattern in patterns)]
+
+    weights = matching("model.bin") or matching(SAFETENSORS) or matching(PICKLES)
+    files = [*matching(*SMALL_FILES), *weights]
     hub.hf_hub_download(name, "config.json", revision=info.sha, local_dir=folder)
     if "model.bin" not in files:
         builder_for(folder)  # Refuses an unknown architecture before its weights are fetched.

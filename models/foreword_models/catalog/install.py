@@ -10,13 +10,14 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import psutil
 from filelock import FileLock
 
 from foreword_models.catalog import opus
-from foreword_models.catalog.card import T5_PROMPTS, Card
+from foreword_models.catalog.card import Card
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.errors import HubRefusalError, ModelError
 from foreword_models.processes import lower_priority
@@ -31,6 +32,7 @@ def install(
     """Install `name` from a folder or else from the hub, unless it is there already."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read when the hub's client is imported.
     from foreword_models.catalog.convert import convert
+    from foreword_models.catalog.describe import describe
     from foreword_models.catalog.download import download
 
     bench = shelf.workbench(name)
@@ -47,7 +49,8 @@ def install(
                     )
                 report("converting", 100)
                 convert(source, converted)
-                _describe(converted, name, commit, pairs).write(converted)
+                revision = commit or _digest(converted / "model.bin")
+                _finish(converted, describe(converted, source, name, revision, pairs))
             except HubRefusalError as error:
                 shutil.rmtree(bench, ignore_errors=True)
                 if not opus.is_opus(name):
@@ -63,27 +66,21 @@ def install(
     return Card.read(shelf.folder(name))
 
 
-def _describe(folder: Path, name: str, commit: str | None, pairs: Sequence[str]) -> Card:
-    from foreword_models.engines.engine import read_config
+def _finish(folder: Path, card: Card) -> None:
+    """Loading it shows now, and not at first use, if something is missing."""
     from foreword_models.engines.loading import load_engine
-    from foreword_models.engines.vocabulary import read_vocabulary
     from foreword_models.prediction.lexicon import write_lexicon
 
-    if commit is None:
-        with (folder / "model.bin").open("rb") as weights:
-            commit = hashlib.file_digest(weights, "sha256").hexdigest()
-    if any(folder.glob("vocabulary.*")):
-        card = Card(name, "writing", commit)
-        write_lexicon(folder, read_vocabulary(folder))
-    else:
-        is_t5 = "<extra_id_0>" in read_vocabulary(folder).tokens
-        known = T5_PROMPTS if is_t5 else {}
-        prompts = {pair: known.get(pair, "") for pair in pairs or known}
-        if not prompts:
-            raise ModelError("It translates, so name its languages, as in --pair en-fr.")
-        card = Card(name, "translation", commit, prompts, read_config(folder).get("aligns", False))
-    load_engine(folder, card).close()
-    return card
+    engine = load_engine(folder, card)
+    engine.close()
+    if card.kind == "writing":
+        write_lexicon(folder, engine.vocabulary)
+    card.write(folder)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _flush(folder: Path) -> None:
@@ -94,13 +91,14 @@ def _flush(folder: Path) -> None:
 
 
 def _report_to_parent(stage: str, percent: int) -> None:
-    print(json.dumps({"stage": stage, "percent": percent}), flush=True)
+    print(json.dumps({"stage": stage, "percent": percent}), file=sys.__stdout__, flush=True)
 
 
 if __name__ == "__main__":
     lower_priority(psutil.Process())
     try:
-        install(Shelf(Path(sys.argv[1])), sys.argv[2], _report_to_parent)
+        with redirect_stdout(sys.stderr):  # Libraries print, and the parent expects only JSON.
+            install(Shelf(Path(sys.argv[1])), sys.argv[2], _report_to_parent, pairs=sys.argv[3:])
     except (ModelError, OSError) as failure:
         print(json.dumps({"stage": "failed", "problem": str(failure)}), flush=True)
         sys.exit(1)

@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 from babel.core import get_global
 
+TARGET_TOKEN = re.compile(r">>\w+<<")
+"""OPUS-MT's way to name the target language."""
+LANGUAGE_TOKEN = re.compile(r"[a-z]{3}_[A-Z][a-z]{3}|__[a-z]{2,3}__")
+"""NLLB's and M2M-100's ways to name either language."""
+
 # Beyond CLDR's aliases. OPUS-MT calls Brazilian Portuguese `pob`.
 _ALIASES = {"no": "nb", "nor": "nb", "pob": "pt_BR"}
 _SAME_SCRIPTS = {"Hang": "Kore"}
@@ -33,12 +38,15 @@ def variety(tag: str) -> Variety:
 
 
 def closest(tag: str, offered: Iterable[str]) -> str | None:
-    """The same language, in its script if possible, and then of its region or of none."""
+    """The same language, in its script if possible, and then of its region or of none.
+
+    Of two that mean the same, such as `cmn` and `cmn_Hans`, the more explicit is taken.
+    """
     wanted = variety(tag)
 
-    def distance(other: str) -> tuple[bool, bool, bool]:
+    def distance(other: str) -> tuple[bool, bool, bool, int]:
         _, script, region = variety(other)
-        return script != wanted.script, region != wanted.region, bool(region)
+        return script != wanted.script, region != wanted.region, bool(region), -len(other)
 
     same = (other for other in offered if variety(other).language == wanted.language)
     return min(same, key=distance, default=None)

@@ -96,6 +96,9 @@ def languages(name: str) -> tuple[list[str], list[str]]:
     if listed := (_IRREGULAR | _GROUPS).get(name.removeprefix(OWNER)):
         return listed[0].split(), listed[1].split()
     named = _NAMED.search(name)
-    sides = [side.split("_") for side in named.groups()] if named else [[], []]
-    sources, targets = ([code for code in side if variety(code).script] for side in sides)
-    return sources, targets
+    return (single_languages(named[1]), single_languages(named[2])) if named else ([], [])
+
+
+def single_languages(codes: str) -> list[str]:
+    """`cat_oci_spa` names three. A group, such as `zle`, has no usual script."""
+    return [code for code in re.split("[_+]", codes) if code and variety(code).script]

@@ -1,7 +1,8 @@
 """What prediction needs from a model."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,6 +22,28 @@ def read_config(folder: Path) -> dict[str, Any]:
     """Folders from early converters have none."""
     path = folder / "config.json"
     return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+
+
+@contextmanager
+def stepping(
+    on_step: OnStep, vocabulary: Vocabulary, skipped_steps: int = 0
+) -> Iterator[Callable[[Any], bool]]:
+    """CTranslate2's callback for one call, which holds nothing of the caller's afterwards.
+
+    The model's own thread drops the callback a little after the call. If that were the last
+    reference to the model, the thread would wait for itself to end, and the process would abort.
+    """
+    listeners = [on_step]
+
+    def must_stop(step: Any) -> bool:
+        if step.step < skipped_steps:
+            return False
+        return not listeners[0](Distribution(step.logits, vocabulary))
+
+    try:
+        yield must_stop
+    finally:
+        listeners.clear()
 
 
 class Engine(Protocol):

@@ -10,7 +10,7 @@ import ctranslate2
 
 from foreword_models.catalog.card import Card
 from foreword_models.engines.distribution import Distribution
-from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config
+from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config, stepping
 from foreword_models.engines.memory import release_freed_memory
 from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
@@ -44,14 +44,15 @@ class GeneratorEngine:
         self, source: str, path: Tokens, before_last: Distribution | None, on_step: OnStep
     ) -> None:
         model, anchor, tail = self._split(path)
-        model.generate_batch(
-            [self.vocabulary.names(tail if anchor else (self._begin, *tail))],
-            static_prompt=self.vocabulary.names((self._begin, *anchor)) if anchor else None,
-            include_prompt_in_result=False,
-            max_length=MAX_STEPS,
-            return_logits_vocab=True,
-            callback=lambda step: not on_step(Distribution(step.logits, self.vocabulary)),
-        )
+        with stepping(on_step, self.vocabulary) as callback:
+            model.generate_batch(
+                [self.vocabulary.names(tail if anchor else (self._begin, *tail))],
+                static_prompt=self.vocabulary.names((self._begin, *anchor)) if anchor else None,
+                include_prompt_in_result=False,
+                max_length=MAX_STEPS,
+                return_logits_vocab=True,
+                callback=callback,
+            )
 
     def score(self, source: str, paths: Sequence[Tokens], start: int) -> list[float]:
         cut = max(0, start - SCORING_TOKENS)

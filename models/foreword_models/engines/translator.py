@@ -9,8 +9,9 @@ import numpy as np
 
 from foreword_models.catalog.card import Card
 from foreword_models.engines.distribution import Distribution, Probabilities
-from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config
-from foreword_models.engines.vocabulary import Tokens, read_splitter, read_vocabulary
+from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config, stepping
+from foreword_models.engines.framing import Framing
+from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
 RIVAL_MARGIN = 0.1
 """Rounding in int8 differs between passes, so tokens a little less likely count as rivals too."""
@@ -20,7 +21,7 @@ class TranslatorEngine:
     def __init__(self, folder: Path, card: Card, workers: int, **options: Any) -> None:
         self.card = card
         self.vocabulary = read_vocabulary(folder)
-        self._split_source = read_splitter(folder, "source")
+        self._frame = Framing(folder, card, self.vocabulary)
         config = read_config(folder)
         end = config.get("eos_token", "</s>")
         self._end = self.vocabulary.by_token[end]
@@ -33,22 +34,26 @@ class TranslatorEngine:
     def decode(
         self, source: str, path: Tokens, before_last: Distribution | None, on_step: OnStep
     ) -> None:
+        tokens, opening = self._frame(source)
         if path and self.reads_prefix_at_once:
-            self._decode_in_one_pass(source, path, before_last, on_step)
+            self._decode_in_one_pass(tokens, opening + path, before_last, on_step)
         else:
-            self._translate(source, path, len(path), on_step)
+            self._translate(tokens, opening + path, len(opening + path), on_step)
 
     def score(self, source: str, paths: Sequence[Tokens], start: int) -> list[float]:
-        targets = [self.vocabulary.names(path) for path in paths]
-        results = self._model.score_batch([self._source(source)] * len(paths), targets)
+        tokens, opening = self._frame(source)
+        targets = [self.vocabulary.names(opening + path) for path in paths]
+        results = self._model.score_batch([tokens + self._source_end] * len(paths), targets)
         # The scores end with one for the end of the sentence, which the paths have not reached.
-        return [sum(result.log_probs[start:-1]) for result in results]
+        return [sum(result.log_probs[len(opening) + start : -1]) for result in results]
 
     def attention(self, source: str, path: Tokens) -> tuple[list[str], Probabilities]:
         """The source's tokens, and how much the model looks at each as it reads each of `path`."""
-        prefix = self.vocabulary.names(path + path[-1:])  # A prefix's last token is never read.
+        tokens, opening = self._frame(source)
+        # A prefix's last token is never read.
+        prefix = self.vocabulary.names(opening + path + path[-1:])
         [result] = self._model.translate_batch(
-            [self._source(source)],
+            [tokens + self._source_end],
             [prefix],
             beam_size=1,
             max_input_length=0,
@@ -57,14 +62,14 @@ class TranslatorEngine:
             return_alternatives=self.reads_prefix_at_once,
             return_attention=True,
         )
-        tokens = self._split_source(source)
-        return tokens, np.array(result.attention[0], np.float32)[1 : len(path) + 1, : len(tokens)]
+        rows = np.array(result.attention[0], np.float32)[len(opening) + 1 :]
+        return tokens, rows[: len(path), : len(tokens)]
 
     def close(self) -> None:
         del self._model
 
     def _decode_in_one_pass(
-        self, source: str, path: Tokens, before_last: Distribution | None, on_step: OnStep
+        self, source: list[str], path: Tokens, before_last: Distribution | None, on_step: OnStep
     ) -> None:
         """Only `return_alternatives` reads a prefix in one pass, and it hides its first step.
 
@@ -87,31 +92,24 @@ class TranslatorEngine:
         )
 
     def _translate(
-        self, source: str, prefix: Tokens, skipped_steps: int, on_step: OnStep, **options: Any
+        self, source: list[str], prefix: Tokens, skipped_steps: int, on_step: OnStep, **options: Any
     ) -> None:
-        def must_stop(step: Any) -> bool:
-            if step.step < skipped_steps:
-                return False
-            return not on_step(Distribution(step.logits, self.vocabulary))
-
-        self._model.translate_batch(
-            [self._source(source)],
-            [self.vocabulary.names(prefix)],
-            beam_size=1,
-            max_input_length=0,
-            min_decoding_length=0,
-            max_decoding_length=len(prefix) + MAX_STEPS,
-            return_logits_vocab=True,
-            callback=must_stop,
-            **options,
-        )
-
-    def _source(self, source: str) -> list[str]:
-        return self._split_source(source) + self._source_end
+        with stepping(on_step, self.vocabulary, skipped_steps) as callback:
+            self._model.translate_batch(
+                [source + self._source_end],
+                [self.vocabulary.names(prefix)],
+                beam_size=1,
+                max_input_length=0,
+                min_decoding_length=0,
+                max_decoding_length=len(prefix) + MAX_STEPS,
+                return_logits_vocab=True,
+                callback=callback,
+                **options,
+            )
 
     def _one_pass_agrees(self) -> bool:
         """CTranslate2's own conversions of T5 and Marian read a prefix wrongly in one pass."""
-        source = next(iter(self.card.prompts.values()), "") + "1, 2, 3, 4"
+        source, _ = self._frame(next(iter(self.card.prompts.values()), "") + "1, 2, 3, 4")
         path = self.vocabulary.encode("1, 2, 3, 4")[:5]
         found: list[Distribution] = []
 
@@ -121,5 +119,8 @@ class TranslatorEngine:
 
         self._translate(source, path, len(path), keep)
         self._decode_in_one_pass(source, path, None, keep)
-        stepwise, at_once = (np.log(each.probabilities) for each in found)
-        return bool(np.abs(stepwise - at_once).mean() < 0.15)
+        other_first = (path[0] + 1) % len(self.vocabulary.tokens)
+        self._decode_in_one_pass(source, (other_first, *path[1:]), None, keep)
+        stepwise, at_once, altered = (np.log(each.probabilities) for each in found)
+        heeds_prefix = not np.array_equal(at_once, altered)  # The stock Marian reads only zeros.
+        return heeds_prefix and bool(np.abs(stepwise - at_once).mean() < 0.15)

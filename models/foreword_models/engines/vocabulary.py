@@ -10,6 +10,7 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 
+from foreword_models.catalog.language_tags import LANGUAGE_TOKEN, TARGET_TOKEN
 from foreword_models.errors import ModelError
 from foreword_models.words import JOINER, LETTER
 
@@ -21,7 +22,9 @@ UNKNOWN = "\ufffd"
 Tokens = tuple[int, ...]
 Split = Callable[[str], list[str]]
 
-_SPECIAL = re.compile(r"<[^<>\s]{2,}>|</?s>")
+_SPECIAL = re.compile(
+    rf"<[^<>\s]{{2,}}>|</?s>|madeupword\d+|{TARGET_TOKEN.pattern}|{LANGUAGE_TOKEN.pattern}"
+)
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _JOINS = re.compile(rf"{JOINER}?(?:{LETTER}|\ufffd)|{JOINER}\Z")
 _UNPRINTABLE = re.compile(rb"[\x00-\x1f\x7f]")
@@ -80,12 +83,15 @@ def prefix_range(ordered: list[bytes], beginning: bytes) -> slice:
 
 def read_vocabulary(folder: Path) -> Vocabulary:
     """The vocabulary that a CTranslate2 folder's model writes in."""
-    for stem in ("vocabulary", "target_vocabulary", "shared_vocabulary"):
+    return Vocabulary(read_tokens(folder, "target"), read_splitter(folder, "target"))
+
+
+def read_tokens(folder: Path, side: str) -> list[str]:
+    for stem in ("vocabulary", f"{side}_vocabulary", "shared_vocabulary"):
         if (path := folder / f"{stem}.json").is_file():
-            return Vocabulary(json.loads(path.read_bytes()), read_splitter(folder, "target"))
+            return list(json.loads(path.read_bytes()))
         if (path := folder / f"{stem}.txt").is_file():
-            tokens = path.read_text("utf-8").removesuffix("\n").split("\n")
-            return Vocabulary(tokens, read_splitter(folder, "target"))
+            return path.read_text("utf-8").removesuffix("\n").split("\n")
     raise ModelError("It has no vocabulary file beside model.bin.")
 
 
