@@ -102,10 +102,12 @@ class ModelPool:
 
     async def remove(self, name: str) -> None:
         """Calls under way finish on the weights in memory, and the next key chooses anew."""
-        if (status := self.status(name)) and status.stage == "loading":
+        if (status := self.status(name)) and status.is_installing:
+            raise ModelError(f"{name} is being installed. Remove it when that is done.")
+        if name in self._tasks:
             await asyncio.shield(self._tasks[name])
-        await asyncio.to_thread(self.shelf.remove, name)
-        self._stock = None
+        discard = self.shelf.remove if self.shelf.has(name) else self.shelf.discard_unfinished
+        await asyncio.to_thread(discard, name)
         self.forget_failure(name)
         self._unload(name)
 

@@ -1,5 +1,7 @@
 """What Foreword records about a model, beside its weights."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -73,6 +75,12 @@ def base_language(tag: str) -> str:
 def language_pair(source_lang: str, target_lang: str) -> str:
     """`en-GB` and `fra_CA` make `en-fr`: models are chosen by language, not by region."""
     return f"{variety(source_lang).language}-{variety(target_lang).language}"
+
+
+def read_pairs(given: Sequence[str]) -> list[str]:
+    if wrong := [pair for pair in given if not re.fullmatch("(?i)[a-z]{2,3}-[a-z]{2,3}", pair)]:
+        raise ModelError(f"{wrong[0][:40]} is not a language pair such as en-fr.")
+    return [language_pair(*pair.split("-")) for pair in given]
 
 
 T5_PROMPTS = {

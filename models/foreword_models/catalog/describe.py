@@ -29,7 +29,9 @@ def describe(folder: Path, origin: Path, name: str, revision: str, pairs: Sequen
     if not (wanted or language_tokens):
         wanted = _marian_pairs(origin, name, target_tokens)
         if not wanted:
-            raise ModelError("It translates, so name its languages, as in --pair en-fr.")
+            raise ModelError(
+                "Its files do not say what it translates. Name its pairs (--pair en-fr)."
+            )
     prompts = {pair: known.get(pair, "") for pair in (language_pair(*each) for each in wanted)}
     aligns = read_config(folder).get("aligns", False)
     return Card(name, "translation", revision, prompts, aligns, target_tokens, language_tokens)

@@ -104,8 +104,8 @@ def _vocabularies(folder: Path, source_rows: int, target_rows: int) -> tuple[lis
     target = _tokens(folder / ("target_vocab.json" if is_separate else "vocab.json"), target_rows)
     pieces = _pieces(folder / "source.spm")
     if len(set(pieces).intersection(source)) < len(pieces) / 2:
-        # Some models, such as tc-big-en-ko, number each side by its own SentencePiece model, and
-        # were published with only the target's numbers.
+        # A model that numbers each side by its own SentencePiece model may have been saved with
+        # only the target's numbers, as tc-big-en-ko seems to have been.
         if len(pieces) > source_rows or target[: len(pieces)] != _pieces(folder / "target.spm"):
             raise ModelError("Its vocab.json lacks most of the tokens in its source.spm.")
         source[: len(pieces)] = pieces

@@ -35,10 +35,14 @@ class Shelf:
     def remove(self, name: str) -> None:
         if not self.has(name):
             raise ModelError(f"{name} is not installed. `foreword models list` shows what is.")
-        doomed = self.workbench(name)
+        self.discard_unfinished(name)
+        doomed = self.workbench(name).with_name(f"{self.folder(name).name}+removed")
         shutil.rmtree(doomed, ignore_errors=True)
         doomed.parent.mkdir(exist_ok=True)
         shutil.rmtree(self.folder(name).rename(doomed))
+
+    def discard_unfinished(self, name: str) -> None:
+        shutil.rmtree(self.workbench(name), ignore_errors=True)
 
     def size(self, name: str) -> int:
         return sum(path.stat().st_size for path in self.folder(name).iterdir())

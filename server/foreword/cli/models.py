@@ -7,6 +7,7 @@ import click
 
 from foreword.errors import BadInputError
 from foreword.settings import Settings
+from foreword_models.catalog.card import read_pairs
 from foreword_models.catalog.shelf import Shelf
 
 
@@ -20,10 +21,10 @@ def list_models() -> None:
     """Show the installed models."""
     shelf = Shelf(Settings.read().models)
     for card in shelf.cards():
-        size = sum(path.stat().st_size for path in shelf.folder(card.name).iterdir())
-        click.echo(
-            f"{card.name}\t{card.kind}\t{' '.join(card.prompts) or '-'}\t{size / 1e6:.0f} MB"
-        )
+        size = shelf.size(card.name) / 1e6
+        click.echo(f"{card.name}\t{card.kind}\t{card.pairs or '-'}\t{size:.0f} MB")
+    for name, problem in shelf.refusals().items():
+        click.echo(f"{problem} To try again: foreword models add {name}", err=True)
     if not shelf.cards():
         click.echo("No models yet. Each downloads when a document first needs it.", err=True)
 
@@ -39,8 +40,7 @@ def add(name_or_folder: str, name: str | None, pairs: tuple[str, ...]) -> None:
 
     from foreword_models.catalog.install import install
 
-    if wrong := [pair for pair in pairs if not re.fullmatch("[a-z]{2,3}-[a-z]{2,3}", pair)]:
-        raise BadInputError(f"{wrong[0]} is not a language pair such as en-fr.")
+    wanted = read_pairs(pairs)
     shelf = Shelf(Settings.read().models)
     folder = Path(name_or_folder).resolve() if Path(name_or_folder).is_dir() else None
     name = (
@@ -56,7 +56,7 @@ def add(name_or_folder: str, name: str | None, pairs: tuple[str, ...]) -> None:
         def report(stage: str, percent: int) -> None:
             progress.update(task, description=stage, completed=percent)
 
-        click.echo(install(shelf, name, report, folder, pairs).name)
+        click.echo(install(shelf, name, report, folder, wanted).name)
 
 
 @models.command()
