@@ -136,6 +136,7 @@ def test_untranslated_sentences_keep_their_line_breaks():
         ("[![a](i)](u)", "<1><2>b</2></1>", "[![b](i)](u)"),
         ("a $x\\,y_1$ costs $5", "{1} kostet $5", "$x\\,y_1$ kostet $5"),
         ("> <p>\n> a\n> b\n> </p>", "c", "> <p>\n> c\n> </p>"),
+        ("<b>\na\n</b>", "*c* <1/>", "<b>\n*c* </b>"),
     ],
 )
 def test_a_translation_is_written_as_it_was_meant(markdown, text, expected):

@@ -43,6 +43,7 @@ def test_only_a_cues_text_changes(newline, encoding):
     "text",
     [
         SAMPLE.replace("\n\n", "\n"),
+        SAMPLE.replace("\n", " \n"),
         SAMPLE.replace("\n\n", "\n \n\n"),
         SAMPLE.replace(",", ".").replace(" --> ", "-->"),
         SAMPLE.replace("\n3\n", "\n").replace("\n4\n", "\n"),

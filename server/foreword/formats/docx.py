@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.archive import Archive, inside
 from foreword.formats.content import Changes, Content, Format, Languages, Unit
@@ -51,8 +52,7 @@ def read(data: bytes, languages: Languages) -> Content:
     units: list[Unit] = []
     for part in parts:
         with inside(part.name):
-            if part.data.count(b"<") - part.data.count(b"</") > MAX_ELEMENTS:
-                raise BadInputError(f"An XML file may have {MAX_ELEMENTS:,} elements.")
+            _check_size(part.data)
             for paragraph, *_ in _paragraphs(Document(part.data, _ROOTS), len(units)):
                 places = (_PLACES.get(node.name) for node in paragraph.node.ancestors())
                 context = part.label or next(filter(None, places), "")
@@ -79,6 +79,15 @@ def write(data: bytes, changes: Changes, languages: Languages) -> bytes:
         if texts:
             replaced[part.name] = document.patched(_patches(document, texts, languages, new_ids))
     return archive.rewritten(replaced)
+
+
+def _check_size(data: bytes) -> None:
+    """By counting bytes, which is far quicker than parsing up to the limit."""
+    if data.count(b"<") - data.count(b"</") > MAX_ELEMENTS:
+        raise BadInputError(f"An XML file may have {MAX_ELEMENTS:,} elements.")
+    if data.count(b"</w:p>") > limits.SOURCE_SEGMENTS:
+        without_copies = b"".join(data.split(b"mc:Fallback>")[::2])
+        check_count(sum(b"</w:t>" in each for each in without_copies.split(b"</w:p>")))
 
 
 def _parts(archive: Archive) -> tuple[list[_Part], list[str]]:
@@ -119,7 +128,10 @@ def _paragraphs(document: Document, earlier: int) -> list[list[Paragraph]]:
         ancestors = list(node.ancestors())
         if not ancestors or node.namespace != ancestors[-1].namespace:
             continue
-        paragraph = Paragraph(document, node)
+        try:
+            paragraph = Paragraph(document, node)
+        except RecursionError:
+            raise BadInputError("A paragraph's fields and links are nested too deep.") from None
         is_removed = any(outer.name in ("del", "moveFrom") for outer in ancestors)
         if is_removed or not any(map(str.isalnum, paragraph.source)):
             continue

@@ -105,7 +105,8 @@ def decode(data: bytes, language: str | None = None, declared: str | None = None
     found = min((each for each in readings if "\0" not in str(each)), key=doubt, default=None)
     if found is None or doubt(found) == 3:
         raise BadInputError(
-            f"The file is not text in UTF-8, UTF-16 or {expected[1].upper()}. Save it as UTF-8."
+            f"The file is not text in UTF-8, UTF-16 or {expected[1].upper()}, or it holds NUL "
+            "characters. Save it as UTF-8 text."
         )
     mark = next((mark for mark in _MARKS if found.bom and data.startswith(mark)), b"")
     encoding = declared if declared and str(found).encode() == data and data.isascii() else None

@@ -22,6 +22,7 @@ _HTML_BETWEEN_TEXTS = re.compile(
     r"""[a-z](?:[^<>"']|"[^"<]*"|'[^'<]*')*+>""",
     re.S | re.I,
 )
+_TAG_ON_ITS_OWN = re.compile(r"<[^\r\n]*>(?=[ \t]*[\r\n])")
 _CONTEXTS = {"heading": "Heading", "cell": "Table"}
 
 
@@ -95,6 +96,8 @@ def _html_blocks(original: str, start: int, end: int, quotes: int) -> Iterator[B
     """The stretches between block elements."""
     line_end = re.compile(rf"(?:\r\n?|\n)(?:[ \t]*>){{0,{quotes}}}[ \t]*")
     margin = re.compile(rf"(?:{line_end.pattern}|\s)*+")
+    if opener := _TAG_ON_ITS_OWN.match(original, start, end):  # It is what makes this HTML.
+        start = start if _HTML_BETWEEN_TEXTS.match(original, start, end) else opener.end()
     gaps = [found.span() for found in _HTML_BETWEEN_TEXTS.finditer(original, start, end)]
     for stop, resume in [*gaps, (end, end)]:
         lead = margin.match(original, start, stop)

@@ -74,7 +74,8 @@ def _cue(times: str, lines: list[re.Match[str]]) -> Iterator[_Cue]:
 
 
 def _source(file: TextFile, cue: _Cue, table: TagTable) -> str:
-    text = with_newlines(file.text[cue.start : cue.end])
+    lines = with_newlines(file.text[cue.start : cue.end]).split("\n")
+    text = "\n".join(line.rstrip(" \t") for line in lines)
     found = find_elements(text)
     hidden = {at for element in found for at in range(element.start, element.end)}
     for code in _OVERRIDE.finditer(text):
