@@ -1,6 +1,7 @@
 """markdown-it, set up as GitHub reads Markdown, and made to say how each inline was written."""
 
-from functools import cache
+import re
+from functools import cache, partial
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.helpers import parseLinkLabel
@@ -16,6 +17,7 @@ from foreword.errors import BadInputError
 from foreword.formats.counting import check_count
 
 MAX_DEPTH = 60
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\s\]]{1,200}+\]")
 
 
 def blocks(text: str, env: EnvType) -> list[Token]:
@@ -37,6 +39,7 @@ def _parser() -> MarkdownIt:
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # Nothing is rendered.
     ruler = parser.inline.ruler
     rules = dict(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
+    rules["footnote_ref"] = partial(_short_footnote_mark, rules["footnote_ref"])
     for name in ("link", "image", "autolink", "backticks", "footnote_ref", "math_inline"):
         ruler.at(name, _recorded(rules[name]))
     parser.block.ruler.before("table", "limits", _check_limits)
@@ -60,6 +63,11 @@ def _recorded(rule: RuleFuncInlineType) -> RuleFuncInlineType:
         return True
 
     return record
+
+
+def _short_footnote_mark(rule: RuleFuncInlineType, state: StateInline, silent: bool) -> bool:
+    """The plug-in would search to the paragraph's end for each unclosed `[^`."""
+    return bool(_FOOTNOTE_MARK.match(state.src, state.pos)) and rule(state, silent)
 
 
 def _check_limits(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
