@@ -2,7 +2,7 @@
 
 import click
 
-from tests.benchmarks import peers, quality, scale
+from tests.benchmarks import peers, quality, scale, tags
 
 COMMANDS = [
     peers.translation,
@@ -11,6 +11,8 @@ COMMANDS = [
     quality.confidence,
     scale.soak,
     scale.sizes,
+    tags.alignment,
+    tags.tags,
 ]
 
 if __name__ == "__main__":

@@ -47,23 +47,24 @@ class TranslatorEngine:
         # The scores end with one for the end of the sentence, which the paths have not reached.
         return [sum(result.log_probs[len(opening) + start : -1]) for result in results]
 
-    def attention(self, source: str, path: Tokens) -> tuple[list[str], Probabilities]:
-        """The source's tokens, and how much the model looks at each as it reads each of `path`."""
+    def attention(self, source: str, path: Tokens) -> tuple[list[str], Probabilities, bool]:
+        """The source's tokens, how much the model looks at each as it reads each of `path`, and
+        whether it would end the sentence there."""
         tokens, opening = self._frame(source)
-        # A prefix's last token is never read.
-        prefix = self.vocabulary.names(opening + path + path[-1:])
         [result] = self._model.translate_batch(
             [tokens + self._source_end],
-            [prefix],
+            [self.vocabulary.names(opening + path)],
             beam_size=1,
             max_input_length=0,
             min_decoding_length=0,
-            max_decoding_length=len(prefix),
+            max_decoding_length=len(opening + path) + 1,
             return_alternatives=self.reads_prefix_at_once,
             return_attention=True,
+            end_token="<unk>",  # An end token is barred after the prefix, so name another.
+            return_end_token=True,
         )
-        rows = np.array(result.attention[0], np.float32)[len(opening) + 1 :]
-        return tokens, rows[: len(path), : len(tokens)]
+        weights = np.array(result.attention[0], np.float32)[len(opening) + 1 :, : len(tokens)]
+        return tokens, weights, result.hypotheses[0][-1] == self.vocabulary.tokens[self._end]
 
     def close(self) -> None:
         del self._model

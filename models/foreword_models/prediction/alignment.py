@@ -1,4 +1,7 @@
-"""Which words of a source a translation's words render."""
+"""Which words of a source a translation's words render.
+
+The constants were chosen with `python run.py benchmark alignment --tuning`.
+"""
 
 import re
 from dataclasses import dataclass
@@ -15,8 +18,15 @@ from foreword_models.words import LETTER
 Span = tuple[int, int]
 Matrix = NDArray[np.float32]
 
+LINKED = 0.1
+SHARPNESS = 1.5
+UNALIGNED = 0.1
+"""The weight of rendering no word at all."""
+COGNATES = 0.6
+"""Words at least this alike in spelling draw each other."""
+
 _UNIT = re.compile(rf"{LETTER}+(?:['\u2019](?={LETTER}))?|\S")
-LINKED = 0.2
+_FULL_STOPS = tuple(".!?\u3002\u061f\u0964\uff01\uff1f")
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,8 @@ class Alignment:
     target: list[Span]
     strengths: Matrix
     """From 0 to 1, with a row for each unit of the target and a column for each of the source."""
+    finished: bool = False
+    """The target looks like the whole translation."""
 
     def links(self) -> list[tuple[Span, Span]]:
         """Pairs of a source unit and a target unit, in the target's order."""
@@ -51,20 +63,40 @@ def align(engine: Engine | None, prompt: str, source: str, target: str) -> Align
     """
     columns, rows = units(source), units(target)
     if not (columns and rows):
-        return Alignment(columns, rows, np.zeros((len(rows), len(columns)), np.float32))
+        empty = np.zeros((len(rows), len(columns)), np.float32)
+        return Alignment(columns, rows, empty, finished=not columns)
+    source_words = [source[start:end].lower() for start, end in columns]
+    target_words = [target[start:end].lower() for start, end in rows]
+    likeness = cdist(
+        target_words, source_words, scorer=Indel.normalized_similarity, score_cutoff=COGNATES
+    )
     if isinstance(engine, TranslatorEngine) and engine.card.aligns:
         path = engine.vocabulary.encode(target)
-        tokens, attention = engine.attention(prompt + source, path)
+        tokens, attention, finished = engine.attention(prompt + source, path)
         shifted = [(start + len(prompt), end + len(prompt)) for start, end in columns]
         by_source = attention @ _membership(tokens, prompt + source, shifted)
-        weights = _membership(engine.vocabulary.names(path), target, rows).T @ by_source
+        pieces = _membership(engine.vocabulary.names(path), target, rows)
+        means = (pieces / np.maximum(pieces.sum(0), 1e-9)).T @ by_source
+        weights = means**SHARPNESS * (1 + 2 * likeness)
     else:
-        words = ([text[a:b].lower() for a, b in units(text)] for text in (target, source))
-        likeness = cdist(*words, scorer=Indel.normalized_similarity)
-        apart = np.subtract.outer(np.arange(len(rows)), np.arange(len(columns)))
-        weights = np.exp(6 * likeness**2 - np.abs(apart) / 2)
-    weights = weights / (weights.sum(1, keepdims=True) + 1e-9)
-    return Alignment(columns, rows, weights**2 / (weights.sum(0) + 1e-9))
+        finished = _looks_finished(source_words, target_words)
+        apart = _distances(source_words, target_words, finished)
+        weights = 0.2 * np.exp(-2 * apart) + likeness**2 * np.exp(-apart / 4)
+    return Alignment(columns, rows, _mutual(weights * (1 + _support(_mutual(weights)))), finished)
+
+
+def _mutual(weights: Matrix) -> Matrix:
+    """A link is strong if it is a large share both of its row and of its column."""
+    shares = weights / (weights.sum(1, keepdims=True) + UNALIGNED)
+    return np.asarray(shares**2 / (shares.sum(0) + 1e-9), np.float32)
+
+
+def _support(strengths: Matrix) -> Matrix:
+    """Neighbours tend to stay neighbours, and more often in the same order."""
+    around = np.pad(strengths, 1)
+    support: Matrix = around[:-2, :-2] + around[2:, 2:]
+    support += (around[:-2, 2:] + around[2:, :-2]) / 2
+    return support
 
 
 def _membership(tokens: list[str], text: str, spans: list[Span]) -> Matrix:
@@ -82,3 +114,26 @@ def _membership(tokens: list[str], text: str, spans: list[Span]) -> Matrix:
     shares = shares[:, :-1]
     shares /= np.maximum(shares.sum(1, keepdims=True), 1)
     return shares
+
+
+def _looks_finished(source: list[str], target: list[str]) -> bool:
+    if source[-1] in _FULL_STOPS:
+        return target[-1] in _FULL_STOPS and 2 * len(target) >= len(source)
+    return len(target) >= len(source)
+
+
+def _distances(source: list[str], target: list[str], finished: bool) -> Matrix:
+    """How far each pair lies off a line that runs through the words which the texts share."""
+    points = {-1: -1}
+    # Short words are shared by chance, unless the texts are largely the same.
+    alike = Indel.normalized_similarity(source, target) > 0.5
+    for block in Indel.opcodes(target, source[: 2 * len(target) + 4]):
+        for step in range(block.src_end - block.src_start if block.tag == "equal" else 0):
+            word = target[block.src_start + step]
+            if alike or len(word) > 3 or not word.isalpha():
+                points[block.src_start + step] = block.dest_start + step
+    last = max(points)
+    reach = points[last] + len(target) - last
+    points[len(target)] = len(source) if finished else min(reach, len(source))
+    expected = np.interp(np.arange(len(target)), list(points), list(points.values()))
+    return np.abs(np.subtract.outer(expected, np.arange(len(source))), dtype=np.float32)
