@@ -1,66 +1,120 @@
 """What the model can say about the words of a source and of its translation."""
 
+import re
 from dataclasses import dataclass
-from functools import partial
+from itertools import groupby
 
-from foreword_models.prediction.alignment import Alignment, Span, align
-from foreword_models.prediction.lookahead import Lookahead
+from foreword_models.prediction.alignment import Span
 from foreword_models.prediction.model import Model
-from foreword_models.prediction.request import Request
-from foreword_models.prediction.suggester import Suggester
-from foreword_models.tags import TAG
-from foreword_models.words import WORD, first_word
+from foreword_models.prediction.renderings import Renderings
+from foreword_models.prediction.substitutes import Options
+from foreword_models.prediction.tag_stripping import Stripper
+from foreword_models.words import WORD
+
+OPTIONS = 5
+SMALL_WORD = 4
+"""Words up to this long, such as "the" and "did", often have no word of their own in the target."""
+MAX_CACHED = 256
+
+_ELIDED = re.compile(r"(?i)(?:\w{1,2}|\w*(?:qu|ll))['\u2019](?=\w{3})")
 
 
 @dataclass(frozen=True)
 class WordOptions:
     start: int
     end: int
-    options: list[tuple[str, float]]
+    options: Options
     """With their probabilities, the likeliest first."""
 
 
 class ReadingAids:
-    """Texts hold their tags, and offsets count code points in them."""
+    """Texts hold their tags, and offsets count code points in them. Cancel a call to stop it."""
 
     def __init__(self, model: Model, prompt: str = "") -> None:
         self._model, self._prompt = model, prompt
-        self._lookahead = Lookahead(model.engine, model.scheduler)
-        self._suggester = Suggester(model, prompt)
+        self._segment: _Segment | None = None
 
     async def covered(self, source: str, text: str) -> list[Span]:
         """The source words that the target so far has translated."""
-        return sorted({word for word, _ in (await self._align(source, text)).links()})
+        segment = self._open(source, text)
+        if segment is None:
+            return []
+        alignment = await segment.renderings.alignment(segment.stripper.plain(text))
+        linked = {offset for span, _ in alignment.links() for offset in range(*span)}
+
+        def is_linked(word: Span) -> bool:
+            return not linked.isdisjoint(range(*segment.plain_span(source, word)))
+
+        covered: list[Span] = []
+        passed: list[Span] = []
+        for done, run in groupby((word.span() for word in WORD.finditer(source)), is_linked):
+            words = list(run)
+            covered += passed + words if done else []
+            small = len(words) <= 2 and all(end - start <= SMALL_WORD for start, end in words)
+            passed = words if small else []
+        return covered
 
     async def translations(self, source: str, text: str, offset: int) -> WordOptions | None:
         """Likely translations, in this sentence, of the source word at `offset`."""
-        word = _word_at(source, offset)
-        target = word and (await self._align(source, text)).target_of(*word)
-        return (
-            WordOptions(*word, await self._next(source, text[: target[0]]))
-            if word and target
-            else None
-        )
+        segment, word = self._open(source, text), _word_at(source, offset)
+        if segment is None or word is None:
+            return None
+        span = segment.plain_span(source, word)
+        found = await segment.renderings.find(segment.stripper.plain(text), span)
+        if found is None and (alone := source[slice(*word)]).isalpha() and len(alone) > 3:
+            # The model has left the word out of its sentence.
+            segment = _Segment(self._model, self._prompt, alone)
+            found = await segment.renderings.find("", (0, len(alone)))
+        options = await segment.options(*found) if found else []
+        return WordOptions(*word, options[:OPTIONS]) if options else None
 
     async def alternatives(self, source: str, text: str, offset: int) -> WordOptions | None:
-        """Other words for the target word at `offset`."""
-        word = _word_at(text, offset)
-        return WordOptions(*word, await self._next(source, text[: word[0]])) if word else None
+        """Other words for the target word at `offset`, which fit the words on both sides."""
+        segment, word = self._open(source, text), _word_at(text, offset)
+        if segment is None or word is None:
+            return None
+        target, span = segment.stripper.plain(text), segment.plain_span(text, word)
+        options = [each for each in await segment.options(target, span) if each[0] != text[slice(*word)]]
+        return WordOptions(*word, options[:OPTIONS]) if options else None
 
-    def close(self) -> None:
-        self._lookahead.close()
-        self._suggester.close()
+    def _open(self, source: str, text: str) -> "_Segment | None":
+        if not source or max(len(source), len(text)) > self._model.profile.context_characters:
+            return None
+        if self._segment is None or self._segment.source != source:
+            self._segment = _Segment(self._model, self._prompt, source)
+        return self._segment
 
-    async def _align(self, source: str, text: str) -> Alignment:
-        texts = TAG.sub(" ", source), TAG.sub(" ", text)
-        return await self._lookahead.call(partial(align, self._model.engine, self._prompt, *texts))
 
-    async def _next(self, source: str, before: str) -> list[tuple[str, float]]:
-        request = Request(TAG.sub("", source), TAG.sub("", before), "", "word", asked=True)
-        decision = [answer async for answer in self._suggester.suggest(request)][-1].decision
-        rows = (*decision.candidates[:1], *decision.alternatives)
-        return [(first_word(text).strip(), probability) for text, probability in rows]
+class _Segment:
+    def __init__(self, model: Model, prompt: str, source: str) -> None:
+        self.source, self.stripper = source, Stripper(source)
+        self.renderings = Renderings(model, prompt, self.stripper.plain(source).rstrip())
+        self._options: dict[tuple[str, Span], Options] = {}
+        self._offsets = {source: self.stripper.offsets(source)}
+
+    def plain_span(self, text: str, span: Span) -> Span:
+        offsets = self._offsets.get(text) or self.stripper.offsets(text)
+        return offsets[span[0]], offsets[span[1]]
+
+    async def options(self, target: str, span: Span) -> Options:
+        """Never the stand-in of a tag."""
+        if (key := (target, span)) not in self._options:
+            ranked = await self.renderings.substitutes.ranked(target, span)
+            if len(self._options) >= MAX_CACHED:
+                self._options.clear()
+            self._options[key] = [
+                (text, probability)
+                for text, probability in ranked
+                if WORD.match(text) and self.stripper.with_tags(text) == text
+            ]
+        return self._options[key]
 
 
 def _word_at(text: str, offset: int) -> Span | None:
-    return next((w.span() for w in WORD.finditer(text) if w.start() <= offset <= w.end()), None)
+    """A caret at a word's end counts. A word stands apart from an elided article before it."""
+    touching = [word for word in WORD.finditer(text) if word.start() <= offset <= word.end()]
+    if not touching:
+        return None
+    start, end = touching[-1].span()
+    elided = _ELIDED.match(text, start, end)
+    return (elided.end() if elided and offset >= elided.end() else start), end

@@ -1,5 +1,6 @@
 """Suggestions for text with tags, from a suggester that sees none."""
 
+from bisect import bisect_left
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
@@ -7,7 +8,6 @@ from foreword_models.policy.scoping import Decision
 from foreword_models.prediction.alignment import align
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.request import Answer, Request
-from foreword_models.prediction.steering.exact import exact_decision
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.prediction.tag_aligner import TagAligner
 from foreword_models.prediction.tag_marks import Layout
@@ -41,11 +41,6 @@ class TagCarrier:
         self._suggester.close()
 
     async def _carry(self, request: Request) -> AsyncIterator[Answer]:
-        exact = exact_decision(request) if request.may_extend and not request.asked else None
-        if exact:
-            self._suggester.stop()
-            yield Answer(exact, done=True)
-            return
         if self._segment is None or self._segment.source != request.source:
             self._segment = _Segment(request.source, self.model, self._prompt)
         reply = _Reply(self._segment, request)
@@ -81,7 +76,7 @@ class _Reply:
             expected = "".join(word for word, _ in decision.candidates)
             ahead = expected[len(decision.text) :] if expected.startswith(decision.text) else ""
             whole = answer.done and request.scope == "sentence" and not request.asked
-            whole = whole and bool(words) and not request.after
+            whole = whole and decision.choice not in ("silence", "kept") and not request.after
             more = await self._woven(self._shown, words, ahead, whole, may_call=answer.done)
             if more is None:
                 return None
@@ -127,6 +122,8 @@ class _Reply:
         segment, request = self._segment, self._request
         before, usable = request.before + shown, self._usable(shown, words)
         head = self._stripper.plain(before)
+        if (copied := self._from_exact_match(before, words)) is not None:
+            return copied
         if head.endswith(" ") and not before.endswith(" "):
             usable = usable.lstrip(" ")
         rest = self.plain.after or (ahead if usable == words else "")
@@ -150,11 +147,27 @@ class _Reply:
             return None
         return weaver.woven(replace(alignment, finished=True) if whole else alignment)
 
+    def _from_exact_match(self, before: str, words: str) -> str | None:
+        """The words with the tags as they stand in an exact match, if they are its words."""
+        after, plain = self._request.after, self._stripper.plain
+        wanted = plain(before) + words
+        for _, target, score in self._request.matches:
+            fits = score == 100 and target.startswith(before)
+            if not (fits and target[len(before) :].endswith(after)):
+                continue
+            target = target.removesuffix(after)
+            if plain(target) == wanted:
+                return target[len(before) :]
+            if words and plain(target).startswith(wanted):
+                end = bisect_left(self._stripper.offsets(target), len(wanted))
+                return target[len(before) : end]
+        return None
+
     def _guide(self, target: str) -> Layout | None:
         """An earlier translation with these tags, if the target is it or no model can do better."""
         segment = self._segment
         for match, plain in zip(self._request.matches, self.plain.matches, strict=True):
-            follows = bool(target) and plain.target.startswith(target)
+            follows = match.score == 100 and plain.target.startswith(target)
             if (follows or not segment.aligner) and segment.layout.has_the_tags_of(match.target):
                 return Layout(match.target, self._stripper)
         return None

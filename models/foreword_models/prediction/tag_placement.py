@@ -11,13 +11,15 @@ import numpy as np
 from foreword_models.prediction.alignment import LINKED, Alignment, Matrix
 from foreword_models.prediction.tag_marks import Layout, Mark
 
-SURE = 0.2
+SURE = 0.4
 """Links count alike from this strength on."""
-OUTSIDE = 0.7
-"""What a word from outside a pair costs inside it, where one of its own gains 1."""
-STRAY = 0.1
+TAKEN = 2.0
+"""A pair gains 1 by a word of its own and loses 1 by any other, and this more by another pair's."""
+STRAY = 0.2
 """What any word costs inside a pair, so that those which render nothing stay out."""
-BEGUN = 0.4
+DRIFT = 0.002
+"""Takes a lone tag past words that render nothing, to the side that it touches."""
+BEGUN = 0.15
 """The gain from which a pair has begun in a sentence that is not finished."""
 RENDERED = 0.7
 PASSED_UNITS = 3
@@ -62,6 +64,9 @@ class Placement:
         gains = totals[1:] - np.minimum.accumulate(totals[:-1])
         if gains.max() < BEGUN and not self._finished:
             return None, None
+        if (opening.head or closing.tail) and closing.boundary == opening.boundary + 1:
+            start = int(np.diff(totals).argmax())  # A part of one word takes no more than one.
+            return start, start + 1
         start = int(totals[: gains.argmax() + 1].argmin())
         return start, self._end(opening, closing, start, start + 1)
 
@@ -89,8 +94,13 @@ class Placement:
         """For each boundary, what the units before it would gain the pair by lying inside it."""
         own = self._strengths[:, opening.boundary : closing.boundary].sum(1)
         other = self._strengths.sum(1) - own
-        scale = np.maximum(own + other, SURE)
-        return _running((own - OUTSIDE * other) / scale - STRAY)
+        taken = np.zeros(len(self._is_word), bool)
+        for rival in self._layout.marks:
+            if rival.role == "open" and rival.partner and not rival.encloses(opening):
+                taken[rival.boundary : rival.partner.boundary] = True
+        taken[opening.boundary : closing.boundary] = False
+        gains = own - other - TAKEN * self._strengths[:, taken].sum(1)
+        return _running(gains / np.maximum(own + other, SURE) - STRAY)
 
     def _lone(self, mark: Mark) -> int | None:
         """It parts the renderings of what stands before and after it, the nearest above all."""
@@ -102,8 +112,8 @@ class Placement:
         sides = boundary - 0.5 - np.arange(count)
         pulls = np.sign(sides) / (np.abs(sides) + 0.5) ** 2
         scale = np.maximum(self._strengths.sum(1), SURE)
-        drift = STRAY if mark.leans_right else -STRAY
-        place = int(_running(self._strengths @ pulls / scale + drift / 10).argmax())
+        drift = DRIFT if mark.leans_right else -DRIFT
+        place = int(_running(self._strengths @ pulls / scale + drift).argmax())
         has_come = place < self._size and self._is_rendered[boundary - 1]
         return place if has_come or self._finished else None
 

@@ -53,7 +53,7 @@ class Stripper:
             request,
             source=self.plain(request.source).rstrip(),
             before=before,
-            after=self.plain(request.before + request.after)[len(before) :].rstrip(" "),
+            after=self.plain(f".{request.after}")[1:].rstrip(" "),
             showing=self.plain(request.before + request.showing)[len(before) :].rstrip(" "),
             matches=tuple(
                 match._replace(source=self.plain(match.source), target=self.plain(match.target))
@@ -79,8 +79,8 @@ class Stripper:
 
         `before` is the plain text that it continues, and `target` holds the tags that are used.
         """
-        if self._name.match(before[-1:] + text):  # The person's own letter, taken for a stand-in.
-            return ""
+        if before and self._name.match(before[-1] + text):
+            return ""  # The model has taken the person's own letter for the start of a stand-in.
         left, kept, done = self._counts - Counter(TAG.findall(target)), "", 0
         for found in self._name.finditer(text):
             tag = self._tags.get(found[0].upper(), "")

@@ -25,7 +25,12 @@ class Weaver:
         self._stripper, self._layout, self._text = stripper, layout, text
         words = stripper.with_tags(text.plain[text.start : text.end])
         found = layout.found_in(text.before + words + text.after)
-        self.missing = [mark for mark in layout.marks if mark not in found]
+        closed = {mark.partner for mark, at in found.items() if at < len(text.before)}
+        self.missing = [
+            mark
+            for mark in layout.marks
+            if mark not in found and not (mark.role == "open" and mark in closed)
+        ]
         offsets = stripper.offsets(text.before)
         self._opened = {
             mark: offsets[offset]
@@ -88,7 +93,8 @@ class Weaver:
             while above and above[-1] is not mark.partner and not _may_hold(above[-1], mark):
                 if (closing := above[-1].partner) not in left:
                     return False
-                put(offset, closing)
+                words_end = max(len(self._text.plain[:offset].rstrip()), self._text.start)
+                put(offset if closing.leans_right else words_end, closing)
                 above.pop()
             return True
 
