@@ -4,15 +4,12 @@ import asyncio
 import html
 import re
 from collections import Counter
-from contextlib import contextmanager
 from dataclasses import replace
 
 import click
 
 from foreword_models.catalog.card import T5_PROMPTS
-from foreword_models.engines.scheduler import Scheduler
 from foreword_models.prediction.alignment import align
-from foreword_models.prediction.model import Model
 from foreword_models.prediction.request import Request
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.prediction.tag_carrier import TagCarrier
@@ -25,17 +22,9 @@ from tests.benchmarks.peers import SCOPE, TUNING
 from tests.benchmarks.texts import DATA, half, spread
 from tests.support.models import T5, installed_models
 from tests.support.tags import from_xliff
+from tests.support.translating import loaded, spied
 
 MODEL = click.option("--model", "name", default=T5)
-
-
-@contextmanager
-def loaded(name):
-    scheduler = Scheduler(1)
-    model = Model.load(installed_models(name).folder(name), scheduler)
-    yield model
-    scheduler.close()
-    model.engine.close()
 
 
 def lines(name):
@@ -48,7 +37,7 @@ def lines(name):
 def alignment(name, tuning):
     """Alignment error rate (Och and Ney 2000) on the English and French Hansards."""
     pairs = list(zip(lines("alignment/enfr.src-tgt"), lines("alignment/enfr.gold"), strict=True))
-    with loaded(name) as model:
+    with loaded(installed_models(name).folder(name)) as model:
         for method, engine in (("attention", model.engine), ("spelling and position", None)):
             print(f"{method}: error rate {error_rate(engine, half(pairs, tuning)):.1%}")
 
@@ -77,7 +66,7 @@ def error_rate(engine, pairs):
 @TUNING
 def tags(sentences, name, scope, tuning):
     """Tags put at the reference's place, and keys saved with tags and without."""
-    with loaded(name) as model:
+    with loaded(installed_models(name).folder(name)) as model:
         for corpus in ("dev-glossary", "test-eurlex"):
             for language in ("fr", "de"):
                 prompt, pairs = T5_PROMPTS[f"en-{language}"], tagged_pairs(corpus, language, tuning)
@@ -126,7 +115,8 @@ def _places(text):
 async def _compare_typing(model, prompt, pairs, scope):
     bare = [[Stripper(pair[0]).plain(text).strip() for text in pair] for pair in pairs]
     for label, texts in (("with tags", pairs), ("without", bare)):
-        tally, counts = await typed(model, prompt, texts, scope)
+        with spied(model.engine, "attention") as calls:
+            tally, counts = await _typed(model, prompt, texts, scope, calls)
         keys = tally.typed + tally.accepts
         taken = f", {counts['taken']} of {counts['tags']} tags taken" if counts["tags"] else ""
         print(
@@ -135,11 +125,9 @@ async def _compare_typing(model, prompt, pairs, scope):
         )
 
 
-async def typed(model, prompt, pairs, scope):
+async def _typed(model, prompt, pairs, scope, calls):
     """A tag that is not taken from the grey text costs one key."""
     tally, counts = Tally(), Counter()
-    attention, calls = model.engine.attention, []
-    model.engine.attention = lambda *arguments: calls.append(1) or attention(*arguments)
     carrier = TagCarrier(Suggester(model, prompt), model, prompt)
     for source, reference in pairs:
         typist, showing = Typist(reference, tally), ""
@@ -153,5 +141,4 @@ async def typed(model, prompt, pairs, scope):
             counts.update(tags=tags, taken=0 if key.leaves_grey_text else tags, aligned=bool(calls))
     carrier.close()
     await asyncio.sleep(0.5)  # Let cancelled calls report to this loop.
-    del model.engine.attention
     return tally, counts

@@ -74,7 +74,9 @@ class ReadingAids:
         if segment is None or word is None:
             return None
         target, span = segment.stripper.plain(text), segment.plain_span(text, word)
-        options = [each for each in await segment.options(target, span) if each[0] != text[slice(*word)]]
+        options = [
+            each for each in await segment.options(target, span) if each[0] != text[slice(*word)]
+        ]
         return WordOptions(*word, options[:OPTIONS]) if options else None
 
     def _open(self, source: str, text: str) -> "_Segment | None":

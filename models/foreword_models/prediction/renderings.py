@@ -68,9 +68,13 @@ def _rows(alignment: Alignment, word: Span, floor: float) -> range:
     if own.max(initial=0) < floor:
         return range(0)
     short = np.array([end - start <= SHORT for start, end in alignment.target])
-    belongs = own >= np.maximum(np.where(short, PART_OF_PHRASE, LINKED / 2), alignment.strengths.max(1))
+    belongs = own >= np.maximum(
+        np.where(short, PART_OF_PHRASE, LINKED / 2), alignment.strengths.max(1)
+    )
     belongs[1:-1] |= short[1:-1] & belongs[:-2] & belongs[2:]  # As in "mettre en oeuvre".
-    first = last = best = int(np.argmax(np.where(short & (word[1] - word[0] > SHORT), own / 2, own)))
+    first = last = best = int(
+        np.argmax(np.where(short & (word[1] - word[0] > SHORT), own / 2, own))
+    )
     while first and belongs[first - 1]:
         first -= 1
     while last + 1 < len(own) and belongs[last + 1]:

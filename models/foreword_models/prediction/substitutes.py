@@ -74,7 +74,9 @@ class Substitutes:
             tokens.append(token)
             return len(tokens) < steps and (probability >= floor or self._vocabulary.joins[token])
 
-        decode = partial(self._model.engine.decode, self._input, path, nodes.get(path[:-1]), on_step)
+        decode = partial(
+            self._model.engine.decode, self._input, path, nodes.get(path[:-1]), on_step
+        )
         await run_errand(self._model, decode, live=False)
         return tuple(tokens), ended
 
