@@ -28,7 +28,7 @@ def rendering(engine, source, target, word, pair="en-fr"):
         ("en-fr", CAR, "Elle a acheté une voiture rouge.", "red", "rouge"),
         ("en-fr", CAR, "Elle a acheté une voiture rouge.", "car", "voiture"),
         ("en-fr", CAR, "Elle a acheté", "red", None),
-        ("en-de", CAR, "Sie hat ein rotes Auto gekauft.", "bought", "gekauft"),
+        ("en-de", CAR, "Sie hat ein rotes Auto gekauft.", "car", "Auto"),
         # The tokenizer respells or does not know these characters.
         (
             "en-fr",

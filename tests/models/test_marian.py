@@ -80,7 +80,7 @@ def test_attention_is_the_mean_of_the_middle_layers_heads(made):
     folder, tokenizer, model = made
     engine, source = load(folder), f">>por<< {SOURCE}"
     path = engine.vocabulary.encode(TARGET)
-    tokens, attention = engine.attention(source, path)
+    tokens, attention, _ = engine.attention(source, path)
     assert engine.card.aligns
     assert tokens == tokenizer.tokenize(source)
     ids = engine.vocabulary.model_ids[list(path)].tolist()
@@ -90,7 +90,7 @@ def test_attention_is_the_mean_of_the_middle_layers_heads(made):
 
 def test_a_language_token_in_a_source_is_text_and_none_is_ever_suggested(made):
     engine = load(made[0])
-    tokens, _ = engine.attention(">>por<< >>pob<< The train", engine.vocabulary.encode("O"))
+    tokens, *_ = engine.attention(">>por<< >>pob<< The train", engine.vocabulary.encode("O"))
     assert tokens[0] == ">>por<<"
     assert ">>pob<<" not in tokens
     assert engine.vocabulary.ends_text(engine.vocabulary.by_token[">>pob<<"])

@@ -37,7 +37,7 @@ class Renderings:
         return self._alignments[target]
 
     async def find(self, target: str, word: Span) -> tuple[str, Span] | None:
-        """A translation and the word's place in it: the target, continued if need be, or a draft."""
+        """The target, continued if need be, or else a draft, and the word's place in it."""
         whole_words = target[: target.rfind(" ") + 1].rstrip()
         for beginning in dict.fromkeys([whole_words, ""]):
             if found := await self._from(beginning, word):

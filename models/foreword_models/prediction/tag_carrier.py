@@ -64,14 +64,15 @@ class _Reply:
     def __init__(self, segment: _Segment, request: Request) -> None:
         self._segment, self._stripper, self._request = segment, segment.stripper, request
         self.plain = self._stripper.plain_request(request)
-        self._shown, self._plain_shown = request.showing, self.plain.showing
+        self._shown, self._taken = request.showing, len(self.plain.showing)
+        """The grey text so far, and how much of the suggester's text it accounts for."""
 
     async def tagged(self, answer: Answer) -> Answer | None:
         """None holds back an early answer that would cost a model call of its own."""
         decision, request = answer.decision, self._request
         if request.draft and not answer.done:
             return None
-        words = decision.text[len(self._plain_shown) :]
+        words = decision.text[self._taken :]
         if request.may_extend and (words or answer.done):
             expected = "".join(word for word, _ in decision.candidates)
             ahead = expected[len(decision.text) :] if expected.startswith(decision.text) else ""
@@ -80,8 +81,9 @@ class _Reply:
             more = await self._woven(self._shown, words, ahead, whole, may_call=answer.done)
             if more is None:
                 return None
+            cut = request.scope != "sentence"
+            self._taken += len(self._usable(self._shown, words) if cut else words)
             self._shown += more
-            self._plain_shown = self._plain_of(self._shown)
         decision = await self._decision(decision, answer.done)
         return replace(answer, decision=decision, hurried=answer.hurried and not self._shown)
 
@@ -176,6 +178,3 @@ class _Reply:
         before, cut = self._request.before + shown, self._request.scope != "sentence"
         used = before + self._request.after
         return self._stripper.without_strays(self._stripper.plain(before), words, used, cut)
-
-    def _plain_of(self, shown: str) -> str:
-        return self._stripper.plain(self._request.before + shown)[len(self.plain.before) :]
