@@ -2,7 +2,7 @@
 
 import click
 
-from tests.benchmarks import peers, quality, scale, tags
+from tests.benchmarks import lookup, peers, quality, scale, tags
 
 COMMANDS = [
     peers.translation,
@@ -13,6 +13,7 @@ COMMANDS = [
     scale.sizes,
     tags.alignment,
     tags.tags,
+    lookup.lookup,
 ]
 
 if __name__ == "__main__":

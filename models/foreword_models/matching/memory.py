@@ -1,10 +1,11 @@
 """A translation memory: fuzzy matches and a concordance."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain, count, groupby
+from itertools import chain, count
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from foreword_models.matching.concordance import Concordance, folded
@@ -14,7 +15,12 @@ from foreword_models.prediction.request import Match
 from foreword_models.tags import TAG, without_tags
 
 MIN_SCORE = 70
-_COMPARED = 1000
+_CHARACTERS_COMPARED = 40_000
+_FEWEST_COMPARED, _MOST_COMPARED = 300, 1200
+_CROWD_SHARE, _CROWD_POINTS = 0.15, 8
+"""With this share of the shortlist this near the best, as among part numbers, shared pairs of
+characters say little about which is best, and the list is made longer."""
+_CROWD_WIDENING = 6
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -51,8 +57,9 @@ class TranslationMemory(Generic[Key]):
         fingerprints = fingerprints[self._by_text]
         starts = np.flatnonzero(np.diff(fingerprints, prepend=~fingerprints[:1]))
         self._bounds = np.append(starts, len(texts))
-        self._texts = [texts[place] for place in self._by_text[starts].tolist()]
-        self._shortlist = Shortlist(self._texts)
+        distinct = [texts[place] for place in self._by_text[starts].tolist()]
+        self._texts = np.array(distinct, object)
+        self._shortlist = Shortlist(distinct)
         self._concordance = Concordance(self._sources, self._targets)
         self._order = count(len(texts))
         self._later: dict[Key, tuple[str, _Entry[Key]]] = {}
@@ -71,16 +78,17 @@ class TranslationMemory(Generic[Key]):
         """The best first, and of equals the latest."""
         found: dict[tuple[str, str], tuple[Key, Match]] = {}
         for ratio, entries in self._alike(without_tags(source)):
-            if len(found) >= limit:
-                break
             latest = {(entry.source, entry.target): entry for entry in sorted(entries)}
-            offers = [
+            offers = (
                 (entry.key, _match(entry.source, entry.target, source, ratio))
                 for entry in sorted(latest.values(), reverse=True)
-            ]
-            for key, match in sorted(offers, key=lambda offer: -offer[1].score):
+            )
+            # Only where the words are the same can the tags set one score above another.
+            for key, match in sorted(offers, key=lambda o: -o[1].score) if ratio == 100 else offers:
                 found.setdefault((match.source, match.target), (key, match))
-        return list(found.values())[:limit]
+                if len(found) >= limit:
+                    return list(found.values())[:limit]
+        return list(found.values())
 
     def concordance(self, query: str, limit: int) -> list[tuple[Key, str, str]]:
         """Entries with the query on either side, the latest first."""
@@ -103,12 +111,12 @@ class TranslationMemory(Generic[Key]):
         if not text.strip():
             return
         later = list(self._later.copy().values())
-        places = self._shortlist.likeliest(text, MIN_SCORE, _COMPARED).tolist()
-        choices = [self._texts[place] for place in places] + [plain for plain, _ in later]
-        hits = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=MIN_SCORE, limit=None)
-        for ratio, equals in groupby(hits, key=lambda hit: hit[1]):
+        places, ratios = self._compared(text)
+        ratios = np.append(ratios, _ratios(text, [plain for plain, _ in later]))
+        while (ratio := ratios.max(initial=0)) >= MIN_SCORE:
             entries: list[_Entry[Key]] = []
-            for _, _, choice in equals:
+            for choice in np.flatnonzero(ratios == ratio).tolist():
+                ratios[choice] = 0
                 if choice < len(places):
                     start, end = self._bounds[places[choice] : places[choice] + 2]
                     entries += self._indexed(self._by_text[start:end].tolist())
@@ -116,10 +124,28 @@ class TranslationMemory(Generic[Key]):
                     entries.append(later[choice - len(places)][1])
             yield ratio, entries
 
+    def _compared(self, text: str) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The places of the likeliest indexed texts, and their ratios."""
+        usual = min(max(_CHARACTERS_COMPARED // len(text), _FEWEST_COMPARED), _MOST_COMPARED)
+        for size in (usual, usual * _CROWD_WIDENING):
+            places = self._shortlist.likeliest(text, MIN_SCORE, size)
+            ratios = _ratios(text, self._texts[places].tolist())
+            best = ratios.max(initial=MIN_SCORE)
+            crowd = np.count_nonzero(ratios >= best - _CROWD_POINTS)
+            if best == 100 or len(places) < size or crowd < size * _CROWD_SHARE:
+                break
+        return places, ratios
+
     def _indexed(self, places: Iterable[int]) -> Iterator[_Entry[Key]]:
         for place in places:
             if (key := self._keys[place]) not in self._outdated:
                 yield _Entry(place, key, self._sources[place], self._targets[place])
+
+
+def _ratios(text: str, others: list[str]) -> NDArray[np.float64]:
+    least = MIN_SCORE - _CROWD_POINTS
+    table = process.cdist([text], others, scorer=fuzz.ratio, score_cutoff=least, dtype=np.float64)
+    return np.asarray(table[0])
 
 
 def _match(source: str, target: str, query: str, ratio: float) -> Match:

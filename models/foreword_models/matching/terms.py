@@ -1,14 +1,19 @@
 """Finding a glossary's terms in a source, and their translations in a target."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from foreword_models.catalog.card import base_language
-from foreword_models.matching.inflection import Inflection
-from foreword_models.matching.tokens import HANGUL, Token, tokens
+from foreword_models.matching.inflection import Fit, Inflection
+from foreword_models.matching.tokens import Token, is_inside_korean_word, tokens
 from foreword_models.prediction.request import Term
 
-_LONGEST_ACRONYM = 5
+LONGEST_TERM = 300
+"""In characters. The tree of stems grows with the square of a term's length."""
+_COMPOUNDING = {"de", "nl", "da", "sv", "no", "nb", "nn", "is", "fi", "et", "hu", "af"}
+_LINKS = ("", "s", "n", "en", "es", "e")
+_SHORTEST_PART = 4
+_LONGEST_COMPOUND = 80
 
 
 class GlossaryEntry(NamedTuple):
@@ -25,56 +30,100 @@ class Glossary:
     ) -> None:
         self._source = Inflection(base_language(source_lang))
         self._target = Inflection(base_language(target_lang))
+        # A tree of stems, kept flat: the terms at each path, and the paths that go further.
         self._by_stems: dict[str, list[GlossaryEntry]] = {}
         self._beginnings: set[str] = set()
         for entry in entries:
-            stems = ""
+            if len(entry.source) > LONGEST_TERM:
+                continue
+            path = ""
             for token in tokens(entry.source):
-                self._beginnings.add(stems)
-                stems += self._source.stem(token.text.casefold()) + " "
-            self._by_stems.setdefault(stems, []).append(entry)
+                self._beginnings.add(path)
+                path += f"{self._source.stem(token.text)} "
+            self._by_stems.setdefault(path, []).append(entry)
 
     def find(self, source: str) -> list[tuple[Term, str]]:
         """Terms with their notes, in the order of the text. Of two that overlap, the longer."""
-        found = sorted(self._occurrences(source), key=lambda hit: hit[0].start - hit[0].end)
+        words = tokens(source)
+        found = list(self._occurrences(words))
+        if self._source.language in _COMPOUNDING:
+            found += (part for word in words for part in self._parts(word))
         covered = bytearray(len(source))
         kept = []
-        for term, note in found:
+        for term, note in sorted(found, key=lambda hit: hit[0].start - hit[0].end):
             if not any(covered[term.start : term.end]):
                 covered[term.start : term.end] = b"\1" * (term.end - term.start)
                 kept.append((term, note))
         return sorted(kept)
 
-    def uses(self, target_text: str, term_text: str) -> bool:
-        """Whether a translation has a term in some form."""
-        wanted = [self._target.stem(token.text.casefold()) for token in tokens(term_text)]
-        stems = [self._target.stems(token.text.casefold()) for token in tokens(target_text)]
-        return any(
-            all(stem in stems[first + n] for n, stem in enumerate(wanted))
-            for first in range(len(stems) - len(wanted) + 1)
+    def uses(self, target_text: str, term_text: str, loosely: bool = True) -> bool:
+        """Whether a translation has a term in some form.
+
+        A term that is required gets the benefit of the doubt: a related word will do, and so will
+        a part of a compound. A forbidden one is looked for strictly, as in a source.
+        """
+        target, words = self._target, tokens(target_text)
+        wanted = [token.text for token in tokens(term_text)]
+        if not loosely:
+            return bool(
+                Glossary([GlossaryEntry(term_text, ())], target.language, "").find(target_text)
+            )
+        if target.language in _COMPOUNDING:
+            run = target.stem("".join(wanted))
+            if len(run) >= _SHORTEST_PART and any(run in target.bare(word.text) for word in words):
+                return True
+        return bool(wanted) and any(
+            all(target.resembles(words[first + n].text, term) for n, term in enumerate(wanted))
+            for first in range(len(words) - len(wanted) + 1)
         )
 
-    def _occurrences(self, source: str) -> Iterator[tuple[Term, str]]:
-        words = tokens(source)
-        stems = [self._source.stems(word.text.casefold()) for word in words]
-        for first, word in enumerate(words):
-            if HANGUL.match(word.text) and word.start and HANGUL.match(source, word.start - 1):
+    def _occurrences(self, words: list[Token]) -> Iterator[tuple[Term, str]]:
+        stems = [self._source.stems(word.text) for word in words]
+        for first in range(len(words)):
+            if is_inside_korean_word(words, first):
                 continue
             paths = [""]
             for last in range(first, len(words)):
-                paths = [f"{path}{stem} " for path in paths for stem in sorted(stems[last])]
-                entries = [entry for path in paths for entry in self._by_stems.get(path, ())]
-                if entries := self._closest(entries, words[first : last + 1]):
-                    yield _merged(entries, word.start, words[last].end)
+                paths = [f"{path}{stem} " for path in paths for stem in stems[last]]
+                if entries := self._closest(paths, [word.text for word in words[first : last + 1]]):
+                    yield _merged(entries, words[first].start, words[last].end)
                 if not (paths := [path for path in paths if path in self._beginnings]):
                     break
 
-    def _closest(self, entries: list[GlossaryEntry], words: Sequence[Token]) -> list[GlossaryEntry]:
-        return entries
+    def _parts(self, word: Token) -> list[tuple[Term, str]]:
+        """The two terms that a compound consists of. One alone could be there by chance."""
+        text = word.text
+        if len(text) != word.end - word.start or len(text) > _LONGEST_COMPOUND:
+            return []
+        for cut in range(_SHORTEST_PART, len(text) - _SHORTEST_PART + 1):
+            if head := self._entries_for(text[cut:].capitalize() if text.istitle() else text[cut:]):
+                for link in filter(text[:cut].endswith, _LINKS):
+                    if modifier := self._entries_for(text[: cut - len(link)]):
+                        middle = word.start + cut
+                        return [
+                            _merged(modifier, word.start, middle),
+                            _merged(head, middle, word.end),
+                        ]
+        return []
+
+    def _entries_for(self, word: str) -> list[GlossaryEntry]:
+        return self._closest([f"{stem} " for stem in self._source.stems(word)], [word])
+
+    def _closest(self, paths: list[str], words: list[str]) -> list[GlossaryEntry]:
+        """Of the entries with these stems, those that fit best. Letter case only orders them."""
+        fits = [
+            (self._source.fit(words, [token.text for token in tokens(entry.source)]), entry)
+            for path in paths
+            for entry in self._by_stems.get(path, ())
+        ]
+        best = max((fit for fit, _ in fits), default=Fit.NONE)
+        least = Fit.OTHER_CASE if best == Fit.EXACT else max(best, Fit.INFLECTED)
+        return [entry for fit, entry in sorted(fits, key=lambda pair: -pair[0]) if fit >= least]
 
 
 def _merged(entries: list[GlossaryEntry], start: int, end: int) -> tuple[Term, str]:
+    """A translation that one entry allows is allowed, whatever another says."""
     targets = dict.fromkeys(target for entry in entries for target in entry.targets)
-    forbidden = dict.fromkeys(target for entry in entries for target in entry.forbidden)
-    notes = dict.fromkeys(entry.note for entry in entries if entry.note)
+    forbidden = dict.fromkeys(t for entry in entries for t in entry.forbidden if t not in targets)
+    notes = dict.fromkeys(line for entry in entries for line in entry.note.splitlines() if line)
     return Term(start, end, tuple(targets), tuple(forbidden)), "\n".join(notes)

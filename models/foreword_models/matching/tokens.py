@@ -8,8 +8,8 @@ from foreword_models.tags import TAG, tag_kind
 from foreword_models.words import LETTER
 
 # Korean joins particles to its words, so each syllable is a piece, as in the unspaced scripts.
-HANGUL = re.compile("[\uac00-\ud7a3]")
-_SPACED_LETTER = rf"(?:(?!{HANGUL.pattern}){LETTER})"
+_HANGUL = re.compile("[\uac00-\ud7a3]")
+_SPACED_LETTER = rf"(?:(?!{_HANGUL.pattern}){LETTER})"
 # A hyphen between letters counts as a space. Other marks are pieces, so no term spans a comma.
 _TOKEN = re.compile(rf"{_SPACED_LETTER}+|(?!(?<=\w)[-\u2010\u2011]\w)\S")
 _UNSEEN = re.compile(f"{TAG.pattern}|\u00ad")
@@ -31,6 +31,12 @@ def tokens(text: str) -> list[Token]:
         Token(_normal(found[0]), places[found.start()], places[found.end() - 1] + 1)
         for found in _TOKEN.finditer(seen)
     ]
+
+
+def is_inside_korean_word(words: list[Token], place: int) -> bool:
+    if place == 0 or words[place - 1].end != words[place].start:
+        return False
+    return all(_HANGUL.match(word.text) for word in words[place - 1 : place + 1])
 
 
 def _may_be_in_word(character: str) -> bool:
