@@ -1,0 +1,1 @@
+"""Checks on a translation, and its spelling. Pure, but for reading dictionaries."""

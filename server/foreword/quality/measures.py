@@ -1,0 +1,48 @@
+"""English measures that a translator may convert: 40 miles may become 64 km."""
+
+import re
+from decimal import Decimal
+
+# Into each metric unit that is commonly used for it.
+_FACTORS = {
+    r"miles?|mph": (1.609,),
+    r"yards?|yds?": (0.914,),
+    r"feet|foot|ft": (0.305, 30.5),
+    r"inch(?:es)?|in\.": (2.54, 25.4),
+    r"pounds?|lbs?": (0.454, 454),
+    r"ounces?|oz": (28.35,),
+    r"stone": (6.35,),
+    r"gallons?": (3.785, 4.546),
+    r"acres?": (0.405, 4047),
+    r"(?:square|sq\.?) (?:feet|foot|ft)": (0.0929,),
+    r"(?:square|sq\.?) miles?": (2.59,),
+}
+_RANGE = r"(?:\s?(?:to|and|or|-|–)\s?[\d.,]+)?[\s-]?"
+_UNITS = [(re.compile(rf"{_RANGE}(?:{unit})(?![a-z])"), each) for unit, each in _FACTORS.items()]
+_FAHRENHEIT = re.compile(rf"{_RANGE}(?:degrees?(?!s? (?:c\b|celsius|centigrade))|°\s?f|f\b)")
+_HEIGHT = re.compile(r"[\s-]?(?:foot|feet|ft)[\s-]?(\d\d?)\b")
+_ONE_OR_HALF = re.compile(r"\b(half )?(?:an?|one)(?= )")
+ROUNDING = 0.1
+
+
+def in_metric(value: float, following: str) -> list[float]:
+    """`following` is the text after the number, in lower case."""
+    if height := _HEIGHT.match(following):
+        metres = (value * 12 + int(height[1])) * 0.0254
+        return [metres, metres * 100]
+    if _FAHRENHEIT.match(following):
+        return [abs(value - 32) / 1.8, value / 1.8]  # A temperature, or a difference of two.
+    return [value * factor for unit, each in _UNITS if unit.match(following) for factor in each]
+
+
+def worded_in_metric(text: str) -> list[float]:
+    """For `a mile` and `half an inch`."""
+    return [
+        converted
+        for found in _ONE_OR_HALF.finditer(text)
+        for converted in in_metric(0.5 if found[1] else 1, text[found.end() : found.end() + 20])
+    ]
+
+
+def is_rounding(value: Decimal, exact: float) -> bool:
+    return abs(float(value) - exact) <= exact * ROUNDING or abs(float(value) - exact) <= 0.5
