@@ -9,6 +9,8 @@ from foreword.quality.numbers import check_numbers
 from foreword_models.catalog.language_tags import variety
 from foreword_models.prediction.request import Term
 
+__all__ = ["Finding", "check"]
+
 Uses = Callable[[str, str], bool]
 """Whether a translation has a term in some form."""
 

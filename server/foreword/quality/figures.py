@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from foreword.quality.measures import in_metric
+from foreword.quality.measures import INCHES_OF_A_HEIGHT, in_metric
 from foreword.quality.number_words import NumberWords, folded
 
 _SPACE = " \u00a0\u202f\u2009"
@@ -33,7 +33,7 @@ class Figure:
     metric: list[float] = field(default_factory=list)
     """What it comes to, if it is in miles or the like."""
     name: str = ""
-    """The `covid` of `COVID-19`."""
+    """What it is a part of, and may go with: the `covid` of `COVID-19`."""
 
 
 def figures(text: str, words: NumberWords) -> list[Figure]:
@@ -58,6 +58,10 @@ def figures(text: str, words: NumberWords) -> list[Figure]:
 def _add_context(figure: Figure, before: str, after: str, words: NumberWords) -> None:
     if name := _NAME_BEFORE.search(before):
         figure.name = name[1].casefold()
+    elif INCHES_OF_A_HEIGHT.search(before):
+        figure.name = "foot"
+    elif figure.text == "1" and before.rstrip().endswith("No."):  # Often put as "the leader".
+        figure.name = "no."
     if words.language == "en":
         figure.metric = [each for value in figure.values for each in in_metric(float(value), after)]
     if len(figure.text) == 2 and (year := _YEAR_BEFORE.search(before)):  # 2018-19

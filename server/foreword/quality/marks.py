@@ -26,7 +26,8 @@ class Mark(NamedTuple):
 
 def wording(text: str) -> str:
     """The text without its tags and placeholders."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, kind, _ in find_placeholders(text):
         pieces += text[done:start], _AS_CHIP[kind]
         done = end

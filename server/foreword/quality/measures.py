@@ -19,8 +19,9 @@ _FACTORS = {
 }
 _RANGE = r"(?:\s?(?:to|and|or|-|–)\s?[\d.,]+)?[\s-]?"
 _UNITS = [(re.compile(rf"{_RANGE}(?:{unit})(?![a-z])"), each) for unit, each in _FACTORS.items()]
-_FAHRENHEIT = re.compile(rf"{_RANGE}(?:degrees?(?!s? (?:c\b|celsius|centigrade))|°\s?f|f\b)")
+_FAHRENHEIT = re.compile(rf"{_RANGE}(?:degrees?(?!s? (?:c\b|celsius|centigrade))|°\s?f|[fs]\b)")
 _HEIGHT = re.compile(r"[\s-]?(?:foot|feet|ft)[\s-]?(\d\d?)\b")
+INCHES_OF_A_HEIGHT = re.compile(r"\d[\s-]?(?:foot|feet|ft)[\s-]?$")
 _ONE_OR_HALF = re.compile(r"\b(half )?(?:an?|one)(?= )")
 ROUNDING = 0.1
 

@@ -44,7 +44,7 @@ class _Side:
     def _implies(self, figure: Figure) -> bool:
         if figure.name and figure.name not in self._text:  # "COVID-19" may become "the virus".
             return True
-        rounded = {Decimal(round(each)) for each in figure.metric if each < 100}
+        rounded = {Decimal(round(each * by)) for each in figure.metric for by in (0.9, 1, 1.1)}
         spelt = figure.values | figure.unscaled | rounded
         return (
             any(self._words.spells(self._text, value) for value in spelt)
@@ -65,7 +65,9 @@ def check_numbers(
     thorough = len(given.figures) + len(written.figures) <= MAX_FIGURES
     missing = [figure.text for figure in given.figures if not written.has(figure, thorough)]
     added = [figure.text for figure in written.figures if not given.has(figure, thorough)]
-    if missing and added:
+    if copied := [text for text in missing if text in added and re.search("[.,]", text)]:
+        yield Finding("numbers", f"{listed(copied)} is another number here. Check its separator.")
+    elif missing and added:
         yield Finding("numbers", f"The source has {listed(missing)}; this has {listed(added)}.")
     elif missing:
         yield Finding("numbers", f"Missing from the translation: {listed(missing)}.")
