@@ -2,9 +2,10 @@
 
 import click
 
-from tests.benchmarks import lookup, peers, quality, scale, tags
+from tests.benchmarks import checks, lookup, peers, quality, scale, tags
 
 COMMANDS = [
+    checks.checks,
     peers.translation,
     peers.writing,
     quality.int8,

@@ -78,12 +78,17 @@ def checks(tuning, show):
 def _terms(tuning, show):
     """Each tagged segment's own terms are its glossary. The medical one was made separately."""
     for language in ("de", "fr"):
-        pairs = zip(lines("tagged/dev-glossary.en"), lines(f"tagged/dev-glossary.{language}"), strict=True)
+        pairs = zip(
+            lines("tagged/dev-glossary.en"), lines(f"tagged/dev-glossary.{language}"), strict=True
+        )
         segments = half([tagged(*pair, language) for pair in pairs], tuning)
         warned = found = 0
         for segment in segments:
             terms = [
-                [re.search(f"{tag}(.*?){tag_character('close', tag_number(tag))}", text)[1] for text in segment[:2]]
+                [
+                    re.search(f"{tag}(.*?){tag_character('close', tag_number(tag))}", text)[1]
+                    for text in segment[:2]
+                ]
                 for tag in segment.tags
                 if tag_kind(tag) == "open"
             ]
@@ -91,7 +96,9 @@ def _terms(tuning, show):
             glossary = Glossary(entries, "en", language)
             warned += bool(findings(segment, None, glossary))
             found += bool(findings(segment, segment.target.replace(terms[0][1], "xyz"), glossary))
-        print(f"terms {language}: {warned} of {len(segments)} warned of; one replaced: {found} found")
+        print(
+            f"terms {language}: {warned} of {len(segments)} warned of; one replaced: {found} found"
+        )
     sides = {}
     for variant in read_csv((FOLDER / "terms/g_en_fr-FR.csv").read_bytes(), Languages("en", "fr")):
         sides.setdefault(variant.entry, {})[variant.lang[:2]] = variant.text
@@ -110,7 +117,7 @@ def _spelling(tuning, chance, show):
             continue
         marked, words, tried, found = [], 0, 0, 0
         for source, target, *_ in segments:
-            known = set(re.findall(r"\w+", source.lower()))
+            known = set(WORD.findall(source))
             spans = speller.misspelt(target, known)
             marked += [target[start:end] for start, end in spans]
             words += len(WORD.findall(target))

@@ -38,7 +38,7 @@ class Speller:
         self._knows = lru_cache(20_000)(self._look_up)
 
     def misspelt(self, text: str, known: Container[str] = ()) -> list[tuple[int, int]]:
-        """`known` holds words to let pass, such as the source's, as written or in lower case."""
+        """`known` holds words to let pass, such as the source's."""
         seen = _prose(text)
         return [
             found.span()
@@ -90,13 +90,15 @@ class Speller:
 
 
 def speller_for(lang: str, folder: Path) -> Speller | None:
-    """None if the language has no dictionary, in `folder` or elsewhere on this machine.
-
-    It searches the disk each time, so that a dictionary added meanwhile is found, and loads each
-    dictionary once. Keep the result.
-    """
-    dictionary = find_dictionary(lang, folder)
+    """None if the language has no dictionary, in `folder` or elsewhere on this machine."""
+    dictionary = _find(lang, folder, folder.stat().st_mtime_ns if folder.is_dir() else 0)
     return _load(dictionary) if dictionary else None
+
+
+@lru_cache(256)
+def _find(lang: str, folder: Path, _changed_at: int) -> Path | None:
+    """So a dictionary put in the folder is found without a restart."""
+    return find_dictionary(lang, folder)
 
 
 _load = lru_cache(8)(Speller)
@@ -116,7 +118,9 @@ def _is_excused(word: str, known: Container[str]) -> bool:
     """Codes, acronyms and names such as iPhone are in no dictionary."""
     if len(word) < 2 or any(map(str.isupper, word[1:])) or re.search(r"\d", word):
         return True
-    return any(form in known or form.lower() in known for form in (word, word.removesuffix("s")))
+    stems = (word, word.removesuffix("s"))
+    forms = (form for stem in stems for form in (stem, stem.lower(), stem.capitalize()))
+    return any(form + ending in known for form in forms for ending in ("", "'s", "’s"))
 
 
 def _normal(word: str) -> str:
