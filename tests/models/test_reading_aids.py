@@ -70,6 +70,12 @@ def test_a_target_word_has_alternatives_that_fit(aids, pair, text, word, best):
     assert not {word, "weiterhin", "ne"} & set(options)
 
 
+def test_a_set_phrase_is_given_whole(aids):
+    source = "The government has promised to implement the reforms quickly."
+    found = asyncio.run(aids["en-fr"].translations(source, "", source.index("implement")))
+    assert found.options[0][0] == "mettre en œuvre"
+
+
 def test_an_elided_word_stays(aids):
     found = asyncio.run(aids["en-fr"].alternatives(SOURCE, FRENCH, FRENCH.index("agir")))
     assert FRENCH[found.start : found.end] == "agir"

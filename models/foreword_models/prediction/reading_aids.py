@@ -12,6 +12,8 @@ from foreword_models.prediction.tag_stripping import Stripper
 from foreword_models.words import WORD
 
 OPTIONS = 5
+RAREST_TRANSLATION = 0.004
+"""Rarer words are too often related and wrong, as "vendredi" is for "Saturday"."""
 SMALL_WORD = 4
 """Words up to this long, such as "the" and "did", often have no word of their own in the target."""
 MAX_CACHED = 256
@@ -65,7 +67,8 @@ class ReadingAids:
             # The model has left the word out of its sentence.
             segment = _Segment(self._model, self._prompt, alone)
             found = await segment.renderings.find("", (0, len(alone)))
-        options = await segment.options(*found) if found else []
+        ranked = await segment.options(*found) if found else []
+        options = [option for option in ranked if option[1] >= RAREST_TRANSLATION]
         return WordOptions(*word, options[:OPTIONS]) if options else None
 
     async def alternatives(self, source: str, text: str, offset: int) -> WordOptions | None:

@@ -8,14 +8,14 @@ from foreword_models.engines.vocabulary import Tokens
 from foreword_models.prediction.alignment import LINKED, Alignment, Span, align
 from foreword_models.prediction.errands import run_errand
 from foreword_models.prediction.model import Model
-from foreword_models.prediction.substitutes import Substitutes
+from foreword_models.prediction.substitutes import Nodes, Substitutes
 
 STRONG = 0.3
 """A weaker link may only be standing in for a word that is yet to come."""
 PART_OF_PHRASE = 0.15
 SHORT = 3
 """Articles and prepositions lean on the word that they go with."""
-DRAFT_STEPS = 8
+DRAFT_STEPS = 10
 MAX_CACHED = 64
 
 
@@ -44,9 +44,10 @@ class Renderings:
                 return found
         return None
 
-    async def _from(self, text: str, word: Span) -> tuple[str, Span] | None:
+    async def _from(self, beginning: str, word: Span) -> tuple[str, Span] | None:
         """Translate on only until the word has been rendered."""
-        path, ended = self.substitutes.stems.encode(text), False
+        path, ended = self.substitutes.stems.encode(beginning), False
+        text, start, nodes = beginning, len(path), Nodes()
         while True:
             alignment = await self.alignment(text)
             ended = ended or len(text) > 2 * len(self.source) + 40
@@ -56,9 +57,10 @@ class Renderings:
             if ended:
                 return None
             if path not in self._drafts:
-                self._drafts[path] = await self.substitutes.follow(path, DRAFT_STEPS, 0, {})
+                self._drafts[path] = await self.substitutes.follow(path, DRAFT_STEPS, 0, nodes)
             more, ended = self._drafts[path]
-            path, text = path + more, (text + self.substitutes.spell(more)).lstrip()
+            path += more
+            text = (beginning + self.substitutes.spell(path[start:])).lstrip()
 
 
 def _rows(alignment: Alignment, word: Span, floor: float) -> range:
@@ -75,6 +77,8 @@ def _rows(alignment: Alignment, word: Span, floor: float) -> range:
     first = last = best = int(
         np.argmax(np.where(short & (word[1] - word[0] > SHORT), own / 2, own))
     )
+    if short[best] and word[1] - word[0] > SHORT + 1 and own[best] < STRONG:
+        return range(0)
     while first and belongs[first - 1]:
         first -= 1
     while last + 1 < len(own) and belongs[last + 1]:

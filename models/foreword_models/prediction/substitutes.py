@@ -1,6 +1,7 @@
 """Words that a model would write in the place of others, and that fit the text on both sides."""
 
 import math
+import re
 import unicodedata
 from functools import partial
 
@@ -19,7 +20,7 @@ Nodes = dict[Tokens, Distribution]
 
 CANDIDATES = 8
 MAX_FETCHES = 9
-RAREST = 0.0003
+RAREST = 0.0015
 """Below this share of the likeliest word's probability, a model's words are mostly nonsense."""
 RAREST_SHORT = 0.01
 """Short words are a little likely almost anywhere, so they need a larger share."""
@@ -81,7 +82,7 @@ class Substitutes:
         return tuple(tokens), ended
 
     def spell(self, tokens: Tokens) -> str:
-        return self._vocabulary.spell(tokens).decode(errors="replace")
+        return _with_ligature(self._vocabulary.spell(tokens).decode(errors="replace"))
 
     async def _next_words(self, before: str) -> list[tuple[str, str]]:
         """The likeliest whole words, each with the words that would surely follow it."""
@@ -93,13 +94,12 @@ class Substitutes:
             if fetches == MAX_FETCHES or not unseen:
                 break
             await self.follow(unseen[0], PHRASE_STEPS, SET_PHRASE, nodes)
-        words = [mended(word, self._source) for word in findings.words[:CANDIDATES]]
-        return [
-            (word.text.strip(), self._sure_words(stem.path, word, nodes))
-            for word in words
-            if WORD.fullmatch(word.text.strip())
-            if _worth_listing(word.text.strip(), word.probability / best)
-        ]
+        found = []
+        for word in findings.words[:CANDIDATES]:
+            text = _with_ligature(mended(word, self._source).text.strip())
+            if WORD.fullmatch(text) and _worth_listing(text, word.probability / best):
+                found.append((text, self._sure_words(stem.path, word, nodes)))
+        return found
 
     def _sure_words(self, path: Tokens, word: Word, nodes: Nodes) -> str:
         path += word.tokens or ()
@@ -120,6 +120,11 @@ class Substitutes:
             score = partial(self._model.engine.score, self._input, batch, start)
             scores += await run_errand(self._model, score, live=False)
         return scores
+
+
+def _with_ligature(text: str) -> str:
+    """T5 lacks the ligature of French "oeuvre", and no other letter that it lacks comes there."""
+    return re.sub(f"{UNKNOWN}(?=u[fvrd]|il\\b)", "\u0153", text)
 
 
 def _worth_listing(text: str, share: float) -> bool:

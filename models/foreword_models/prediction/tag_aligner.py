@@ -1,6 +1,5 @@
 """The alignment that one segment's tags need, for as few model calls as will do."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,8 +11,9 @@ from foreword_models.prediction.model import Model
 from foreword_models.prediction.tag_marks import Layout, Mark
 from foreword_models.prediction.tag_weaving import Weaver
 
-MARGIN = 3
+MARGIN = 10
 """A word may come this many places earlier in the translation than in the source."""
+RECENT_LINKS = 3
 
 
 class TagAligner:
@@ -41,28 +41,27 @@ class TagAligner:
             for mark, place in places.items()
             if mark.role != "close" and (place == 0 or (place < count and spans[place][0] < caret))
         }
-        due = min((self._due(mark, weaver, passed) for mark in weaver.missing), default=np.inf)
-        if due <= _progress(known) + len(spans) - count + MARGIN:
+        reached = max([_progress(known), *(mark.boundary for mark in weaver.opened)])
+        reach = reached + len(spans) - count
+        if any(self._is_due(mark, reach, mark in passed) for mark in weaver.missing):
             return None
-        return replace(known, target=spans[: count + 1], strengths=_with_blank_row(known))
+        blank = np.pad(known.strengths, ((0, 1), (0, 0)))  # A tag may lead the first new word.
+        return Alignment(known.source, spans[: count + 1], blank)
 
     async def aligned(self, target: str) -> Alignment:
         call = partial(align, self._model.engine, self._prompt, self._layout.plain, target)
         self._alignment, self._target = await run_errand(self._model, call, live=True), target
         return self._alignment
 
-    def _due(self, mark: Mark, weaver: Weaver, passed: set[Mark]) -> int:
-        """How much of the source is rendered by the time that this mark needs a decision."""
-        if mark.role == "word" or mark in passed:
-            return len(self._layout.units)
-        return mark.boundary
+    def _is_due(self, mark: Mark, reach: int, passed: bool) -> bool:
+        """Whether a target that has got this far through the source may have come to the mark."""
+        end = len(self._layout.units)
+        if passed or mark.role == "word" or mark.boundary == end:
+            return end <= reach + RECENT_LINKS
+        return mark.boundary <= reach + MARGIN
 
 
 def _progress(alignment: Alignment) -> int:
     """The furthest source unit that the last few words render."""
-    columns = np.argwhere(alignment.strengths >= LINKED)[-MARGIN:, 1]
+    columns = np.argwhere(alignment.strengths >= LINKED)[-RECENT_LINKS:, 1]
     return int(columns.max(initial=-1)) + 1
-
-
-def _with_blank_row(alignment: Alignment) -> np.ndarray:
-    return np.pad(alignment.strengths, ((0, 1), (0, 0)))

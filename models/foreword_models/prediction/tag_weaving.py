@@ -32,7 +32,7 @@ class Weaver:
             if mark not in found and not (mark.role == "open" and mark in closed)
         ]
         offsets = stripper.offsets(text.before)
-        self._opened = {
+        self.opened = {
             mark: offsets[offset]
             for mark, offset in found.items()
             if mark.role == "open" and offset < len(text.before)
@@ -41,7 +41,7 @@ class Weaver:
         self._last = next((m for m, at in found.items() if at == len(text.before) - 1), None)
 
     def places(self, alignment: Alignment) -> dict[Mark, int]:
-        placement = Placement(self._layout, alignment, self._text.start, self._opened)
+        placement = Placement(self._layout, alignment, self._text.start, self.opened)
         return placement.boundaries(self.missing)
 
     def woven(self, alignment: Alignment) -> str:
@@ -82,7 +82,7 @@ class Weaver:
 
     def _nested(self, spots: list[tuple[int, Mark]]) -> list[tuple[int, Mark]]:
         """Open and close other pairs early where two would cross, or leave the tag out."""
-        above, left = list(self._opened), set(self.missing)
+        above, left = list(self.opened), set(self.missing)
         kept: list[tuple[int, Mark]] = []
 
         def put(offset: int, mark: Mark) -> None:
