@@ -71,7 +71,7 @@ def test_a_target_word_has_alternatives_that_fit(aids, pair, text, word, best):
 
 
 def test_a_set_phrase_is_given_whole(aids):
-    source = "The government has promised to implement the reforms quickly."
+    source = "The government has promised to implement the reforms."
     found = asyncio.run(aids["en-fr"].translations(source, "", source.index("implement")))
     assert found.options[0][0] == "mettre en œuvre"
 
