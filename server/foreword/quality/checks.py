@@ -14,8 +14,12 @@ __all__ = ["Finding", "check"]
 Uses = Callable[[str, str], bool]
 """Whether a translation has a term in some form."""
 
-# Not a part of an address, a file's name or an identifier.
-_PLAIN_WORD = re.compile(r"(?<![\w./@\\=-])[^\W\d_]{2,}(?![\w/@\\=-]|\.\w)")
+SENTENCE_WEIGHT = 5
+"""A word counts 1, and one in lower case also its letters. A name seldom comes to so much."""
+_IN_NAMES = re.compile("v[ao]n|d[aeiu]|de[lnr]|dos|l[ae]|bin|et|al")
+_CONTENT_WORD = re.compile(r"[\w-]{4,}")
+# Not a part of an address, a file's name or an identifier, nor a gloss in brackets.
+_PLAIN_WORD = re.compile(r"(?<![\w./@\\=(-])[^\W\d_]{2,}(?![\w/@\\=-]|\.\w)")
 
 
 def check(
@@ -48,25 +52,36 @@ def _is_untranslated(source: str, target: str, source_lang: str, target_lang: st
     languages = variety(source_lang), variety(target_lang)
     if source.split() != target.split() or languages[0].language == languages[1].language:
         return False
-    words = _PLAIN_WORD.findall(source)
+    words = [word for word in _PLAIN_WORD.findall(source) if not word.isupper()]
     if any(word.lower() == word.upper() for word in words):  # A script without capitals.
         return languages[0].script != languages[1].script or len(words) > 2
-    return len(words) > 1 and any(word.islower() and len(word) > 2 for word in words)
+    words = [word for word in words if not _IN_NAMES.fullmatch(word)]
+    weight = len(words) + sum(len(word) for word in words if word.islower())
+    return len(words) > 1 and weight >= SENTENCE_WEIGHT
 
 
 def _check_terms(source: str, target: str, terms: Sequence[Term], uses: Uses) -> Iterator[Finding]:
     wordings = {(term.targets, term.forbidden): term for term in terms}
-    allowed = {wanted for targets, _ in wordings for wanted in targets if uses(target, wanted)}
+    wanted = {each for targets, _ in wordings for each in targets}
+    allowed = {each for each in wanted if uses(target, each)}
     for term in wordings.values():
         name = listed([wording(source[term.start : term.end])])
         # A forbidden word may be part of a term that is rightly used.
         barred = [
             word
             for word in term.forbidden
-            if uses(target, word) and not any(uses(wanted, word) for wanted in allowed)
+            if uses(target, word) and not any(uses(each, word) for each in allowed)
         ]
         if barred:
             instead = f" Use {listed(term.targets)}." if term.targets else ""
             yield Finding("terms", f"The glossary forbids {listed(barred)} for {name}.{instead}")
-        elif term.targets and allowed.isdisjoint(term.targets):
+        elif term.targets and not any(
+            each in allowed or _is_spread(target, each, uses) for each in term.targets
+        ):
             yield Finding("terms", f"The glossary has {listed(term.targets)} for {name}.")
+
+
+def _is_spread(target: str, term: str, uses: Uses) -> bool:
+    """Grammar may part or reorder a term's words: "cas confirmés de COVID-19"."""
+    words = _CONTENT_WORD.findall(term)
+    return len(words) > 1 and all(uses(target, word) for word in words)

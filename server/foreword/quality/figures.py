@@ -8,6 +8,7 @@ from decimal import Decimal
 from foreword.quality.measures import INCHES_OF_A_HEIGHT, in_metric
 from foreword.quality.number_words import NumberWords, folded
 
+LONGEST_MEASURE = 16
 _SPACE = " \u00a0\u202f\u2009"
 _FIGURE = re.compile(
     rf"[0-9]{{1,3}}(?:[{_SPACE}'’][0-9]{{3}}(?![0-9]))+(?:[.,][0-9]+)?|[0-9]+(?:[.,:][0-9]+)*"
@@ -19,6 +20,9 @@ _HOUR_MARK = re.compile(r"\s?(?:[ap]\.?\s?m\b|h(?![a-z])|heure|uhr|uur|時|点|�
 _NAME_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]{0,12}[A-Z])[-\u2011]?$")
 _WORD_AFTER = re.compile(r"[\s-]?(?:(?:de|di)\s)?([^\W\d_]+)")
 _YEAR_BEFORE = re.compile(r"([12][0-9])[0-9]{2}[-–/]$")
+_FRACTION = re.compile(r"(?<![0-9/])(?:1/[234]|2/3|3/4)(?![0-9/])")
+_CENTS = re.compile(r"\s?(?:euro)?cent(?:s|imes?)?\b")
+_PROVISION = re.compile(r"(?i)(?:arti[ck](?:le|el)|art\.|section|rule|§)\s?$")  # 8.3 is 8(3).
 _DECADE = re.compile(r"'?s\b|er")
 
 
@@ -62,8 +66,16 @@ def _add_context(figure: Figure, before: str, after: str, words: NumberWords) ->
         figure.name = "foot"
     elif figure.text == "1" and before.rstrip().endswith("No."):  # Often put as "the leader".
         figure.name = "no."
-    if words.language == "en":
+    if words.language == "en" and len(figure.text) < LONGEST_MEASURE:
         figure.metric = [each for value in figure.values for each in in_metric(float(value), after)]
+    elif len(figure.text) == 1 and _FRACTION.search(before[-3:] + figure.text + after[:3]):
+        figure.name = "/"
+    if len(figure.text) == 2 and figure.name.isalpha():  # FY19
+        figure.values.add(Decimal(f"20{figure.text}"))
+    if _CENTS.match(after):
+        figure.values |= {value / 100 for value in figure.values}
+    if _PROVISION.search(before) and re.fullmatch("[0-9]+[.][0-9]+", figure.text):
+        figure.parts = [Figure(piece, {Decimal(piece)}) for piece in figure.text.split(".")]
     if len(figure.text) == 2 and (year := _YEAR_BEFORE.search(before)):  # 2018-19
         figure.values.add(Decimal(year[1] + figure.text))
     if re.fullmatch("[12][0-9]{2}0", figure.text) and _DECADE.match(after):  # The 1980s, or 80s.
@@ -88,7 +100,7 @@ def _read(text: str, decimal: str | None, is_hour: bool) -> Figure:
             figure.values.add(Decimal(".".join(pieces)))
         if not (is_ambiguous and decimal and decimal in plain):
             figure.values.add(Decimal("".join(pieces)))
-        has_parts = " " in plain or (len(pieces) > 2)
+        has_parts = len(pieces) == 2 and " " in plain and pieces[1][0] != "0"  # On May 3 100 left.
     else:
         whole = plain[: -len(pieces[-1]) - 1]
         is_decimal = ":" not in plain and plain[len(whole)] not in whole

@@ -22,7 +22,11 @@ _UNITS = [(re.compile(rf"{_RANGE}(?:{unit})(?![a-z])"), each) for unit, each in 
 _FAHRENHEIT = re.compile(rf"{_RANGE}(?:degrees?(?!s? (?:c\b|celsius|centigrade))|°\s?f|[fs]\b)")
 _HEIGHT = re.compile(r"[\s-]?(?:foot|feet|ft)[\s-]?(\d\d?)\b")
 INCHES_OF_A_HEIGHT = re.compile(r"\d[\s-]?(?:foot|feet|ft)[\s-]?$")
-_ONE_OR_HALF = re.compile(r"\b(half )?(?:an?|one)(?= )")
+_SMALL = "one two three four five six seven eight nine ten eleven twelve"
+_WORDED = {"half an": 0.5, "half a": 0.5, "an": 1, "a": 1} | {
+    word: number for number, word in enumerate(_SMALL.split(), 1)
+}
+_WORDED_NUMBER = re.compile(rf"\b(?:{'|'.join(_WORDED)})\b")
 ROUNDING = 0.1
 
 
@@ -37,11 +41,11 @@ def in_metric(value: float, following: str) -> list[float]:
 
 
 def worded_in_metric(text: str) -> list[float]:
-    """For `a mile` and `half an inch`."""
+    """For `two miles` and `half an inch`."""
     return [
         converted
-        for found in _ONE_OR_HALF.finditer(text)
-        for converted in in_metric(0.5 if found[1] else 1, text[found.end() : found.end() + 20])
+        for found in _WORDED_NUMBER.finditer(text)
+        for converted in in_metric(_WORDED[found[0]], text[found.end() : found.end() + 20])
     ]
 
 

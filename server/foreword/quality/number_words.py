@@ -34,7 +34,7 @@ _ENGLISH_IDIOMS = {
     "centur|hundred": (100,),
 }
 _DROPPED = re.compile(r"[\u00ad\u0300-\u036f\u064b-\u065f]")
-_ENDING = re.compile(r"(?<=\w{3})(?:[aeiouyаеиоья]|ة|ون|ان)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:[aeiouyаеиоья]|[ةي]|ون|ان)$")
 
 
 def folded(text: str) -> str:

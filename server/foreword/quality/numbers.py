@@ -42,7 +42,9 @@ class _Side:
         return bool(parts) and all(self.has(part, thorough) for part in parts)
 
     def _implies(self, figure: Figure) -> bool:
-        if figure.name and figure.name not in self._text:  # "COVID-19" may become "the virus".
+        # "COVID-19" may become "the virus".
+        name = rf"(?<![a-z]){re.escape(figure.name)}(?![a-z])"
+        if figure.name and not re.search(name, self._text):
             return True
         rounded = {Decimal(round(each * by)) for each in figure.metric for by in (0.9, 1, 1.1)}
         spelt = figure.values | figure.unscaled | rounded

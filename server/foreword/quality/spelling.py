@@ -23,8 +23,8 @@ MAX_CORRECTIONS = 6
 SHORTEST_PART = 4
 SOFT_HYPHEN = "\u00ad"
 _WORD = re.compile(rf"{LETTER}+(?:(?:\u00ad*{JOINER}\u00ad*|\u00ad+){LETTER}+)*")
-# Addresses, paths, identifiers and forms such as "lecteur·rice".
-_NOT_PROSE = re.compile(r"(?<!\S)(?=\S*?(?:[@\\_#·‧]|//|\w\.\w))\S+|(?<!\S)/\S+")
+# Addresses, paths, identifiers and forms such as "lecteur·rice" or "ce(tte)".
+_NOT_PROSE = re.compile(r"(?<!\S)(?=\S*?(?:[@\\_#·‧]|//|\w[.(]\w))\S+|(?<!\S)/\S+")
 # These coin compounds more freely than their dictionaries allow.
 _COMPOUNDING = {"de", "nl", "da", "nb", "nn", "sv"}
 
