@@ -72,6 +72,7 @@ def test_a_pair_that_closes_first_and_one_that_spans_segments():
         ("en fr", "1,000.5 kg", "1\u202f000,5 kg", "1 005 kg"),
         ("en fr", "1,000,000 cars", "1 000 000 de voitures", "1 000 voitures"),
         ("en de", "9" * 400 + " miles", "9" * 400 + " Meilen", "9 Meilen"),
+        ("en fr", "220 2/3 laps", "220 tours et deux tiers", "220 3/4 tours"),
         ("en de", "1,500 people", "1.500 Leute", "1,500 Leute"),
         ("de en", "1,5 Liter", "1.5 litres", "15 litres"),
         ("en de-CH", "12,345.60 francs", "12’345.60 Franken", "12’354.60 Franken"),

@@ -66,12 +66,12 @@ def _add_context(figure: Figure, before: str, after: str, words: NumberWords) ->
         figure.name = "foot"
     elif figure.text == "1" and before.rstrip().endswith("No."):  # Often put as "the leader".
         figure.name = "no."
-    if words.language == "en" and len(figure.text) < LONGEST_MEASURE:
-        figure.metric = [each for value in figure.values for each in in_metric(float(value), after)]
     elif len(figure.text) == 1 and _FRACTION.search(before[-3:] + figure.text + after[:3]):
         figure.name = "/"
     if len(figure.text) == 2 and figure.name.isalpha():  # FY19
         figure.values.add(Decimal(f"20{figure.text}"))
+    if words.language == "en" and len(figure.text) < LONGEST_MEASURE:
+        figure.metric = [each for value in figure.values for each in in_metric(float(value), after)]
     if _CENTS.match(after):
         figure.values |= {value / 100 for value in figure.values}
     if _PROVISION.search(before) and re.fullmatch("[0-9]+[.][0-9]+", figure.text):
