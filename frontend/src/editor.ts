@@ -3,8 +3,7 @@
 import { Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { announce, element } from "./page/dom.ts";
-import { bindings, type Commands, setUpKeySheet } from "./page/keys.ts";
-import { SegmentColumn } from "./page/segment-column.ts";
+import { always, bindings, bindOutsideEditor, type Commands, setUpKeySheet } from "./page/keys.ts";
 import { offerBack, showCounts, showStanding } from "./page/status.ts";
 import { logPageFocus } from "./surface/key-log.ts";
 import { Prompter } from "./surface/prompter.ts";
@@ -13,22 +12,24 @@ import { Courier } from "./sync/courier.ts";
 import { Outbox } from "./sync/outbox.ts";
 import type { Assist, Draft, Reference, State } from "./sync/protocol.ts";
 import { Manuscript } from "./text/manuscript.ts";
+import { Workbench } from "./translation/workbench.ts";
 
 const sheet = element("#sheet");
 const documentId = sheet.dataset.document ?? "";
 const translating = sheet.dataset.kind === "translation";
 const maxCharacters = Number(sheet.dataset.maxCharacters);
 const originsButton = element("#origins");
+const assistChoices = document.querySelectorAll<HTMLSelectElement>(".tools select");
 const placeKey = `foreword.place.${documentId}`;
 const outbox = await Outbox.open();
 
 let surface: Surface;
-let column: SegmentColumn | null = null;
 let assist: Assist;
 let isOpen = false;
 let showsOrigins = false;
 
 const prompter = new Prompter(() => surface, emit, announce);
+const workbench = translating ? new Workbench(sheet, () => surface, emit) : null;
 const courier = new Courier(documentId, outbox, {
   opened,
   closed() {
@@ -38,6 +39,7 @@ const courier = new Courier(documentId, outbox, {
     surface.lock();
   },
   suggestion: (message) => prompter.receive(message),
+  found: (message) => workbench?.receive(message),
   standing: showStanding,
   undelivered: (undelivered) => offerBack(undelivered, () => outbox.discard(undelivered)),
 });
@@ -46,22 +48,10 @@ function emit(event: Draft, t?: number): Reference {
   if (!isOpen) return { client: "", seq: 0 };
   const reference = courier.emit(event, t);
   prompter.noteEvent(event, reference.seq);
-  if (["edit", "accept", "confirm"].includes(event.type)) showCounts(surface.manuscript.segments);
+  if (event.type === "confirm") prompter.hide();
+  if (["edit", "accept", "confirm", "join", "split"].includes(event.type))
+    showCounts(surface.manuscript.segments);
   return reference;
-}
-
-/** For commands that always use up their key. */
-function always(command: () => void): () => boolean {
-  return () => {
-    command();
-    return true;
-  };
-}
-
-function moveBy(distance: number): void {
-  const { segments } = surface.manuscript;
-  const next = segments[segments.indexOf(surface.segment) + distance];
-  if (next) surface.open(next);
 }
 
 function showOrigins(shown: boolean): void {
@@ -69,7 +59,7 @@ function showOrigins(shown: boolean): void {
   originsButton.setAttribute("aria-pressed", String(shown));
   element("#legend").hidden = !shown;
   surface.refresh();
-  column?.showOrigins(shown);
+  workbench?.showOrigins(shown);
 }
 
 const commands: Commands = {
@@ -83,16 +73,7 @@ const commands: Commands = {
   undo: always(() => surface.travel("undo")),
   redo: always(() => surface.travel("redo")),
   origins: always(() => showOrigins(!showsOrigins)),
-  ...(translating && {
-    confirm: always(() => {
-      surface.confirm(surface.segment, true);
-      prompter.hide();
-      moveBy(1);
-    }),
-    nextSegment: always(() => moveBy(1)),
-    previousSegment: always(() => moveBy(-1)),
-    copySource: always(() => surface.insert(surface.segment.source, { cause: "source" })),
-  }),
+  ...workbench?.commands,
 };
 
 const writingPage: Layout = {
@@ -100,14 +81,14 @@ const writingPage: Layout = {
     sheet.replaceChildren(editor);
     return { "aria-label": "Your text", dir: "auto" };
   },
+  entered() {},
   changed() {},
 };
 
 function opened(state: State): void {
   surface?.view.destroy();
   const manuscript = new Manuscript(state.segments, emit);
-  column = translating ? new SegmentColumn(sheet, manuscript.segments, () => surface) : null;
-  surface = new Surface(manuscript, column ?? writingPage, {
+  surface = new Surface(manuscript, workbench ?? writingPage, {
     documentId,
     maxCharacters,
     emit,
@@ -117,26 +98,30 @@ function opened(state: State): void {
       ),
     extensions: () => [
       prompter.extension,
-      Prec.highest(keymap.of(bindings(commands))),
-      translating ? [] : [placeholder("Start writing…"), EditorView.perLineTextDirection.of(true)],
+      Prec.highest(keymap.of([...bindings(workbench?.menuCommands ?? {}), ...bindings(commands)])),
+      workbench?.extension() ?? [
+        placeholder("Start writing…"),
+        EditorView.perLineTextDirection.of(true),
+      ],
     ],
   });
   assist = state.assist;
-  for (const key of ["mode", "scope"] as const)
-    element<HTMLSelectElement>(`#${key}`).value = assist[key];
+  for (const select of assistChoices) select.value = assist[select.id as keyof Assist];
+  workbench?.reset();
   isOpen = true;
   const [id, caret] = JSON.parse(sessionStorage.getItem(placeKey) ?? "[]");
   sessionStorage.removeItem(placeKey);
   const { segments } = manuscript;
   const first =
-    segments.find((s) => s.id === id) ?? segments.find((s) => !s.confirmed) ?? surface.segment;
+    segments.find((s) => s.id === id) ??
+    segments.find((s) => !s.confirmed && !s.locked) ??
+    surface.segment;
   surface.open(first, Math.min(caret ?? Infinity, first.text.length));
   showOrigins(showsOrigins);
   showCounts(manuscript.segments);
 }
 
-for (const key of ["mode", "scope"] as const) {
-  const select = element<HTMLSelectElement>(`#${key}`);
+for (const select of assistChoices) {
   let byPointer = false;
   for (const type of ["pointerdown", "keydown"]) {
     select.addEventListener(type, () => {
@@ -145,7 +130,7 @@ for (const key of ["mode", "scope"] as const) {
   }
   select.addEventListener("change", () => {
     if (!isOpen) return;
-    assist = { ...assist, [key]: select.value };
+    assist = { ...assist, [select.id]: select.value };
     prompter.hide();
     emit({ type: "assist", assist });
     element("#model").dispatchEvent(new Event("recheck"));
@@ -166,8 +151,12 @@ title.addEventListener("keydown", (event) => {
   surface.view.focus();
 });
 element("#download").addEventListener("click", () => {
-  const empty = translating && surface.manuscript.segments.filter(({ text }) => !text).length;
-  if (empty) announce(`Untranslated segments (${empty}) keep their source in the download.`, true);
+  const open = translating
+    ? surface.manuscript.segments.filter((s) => !s.locked && !s.confirmed)
+    : [];
+  const empty = open.filter(({ text }) => !text).length;
+  if (open.length)
+    announce(`Not finished: ${empty} untranslated, ${open.length - empty} unconfirmed.`, true);
 });
 window.addEventListener("pagehide", () => {
   const place = isOpen ? [surface.segment.id, surface.view.state.selection.main.head] : [];
@@ -185,5 +174,6 @@ window.addEventListener("beforeunload", (event) => {
 // A page restored from the back-forward cache has lost its socket, and may be out of date.
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 setUpKeySheet(commands, () => surface.refresh());
+bindOutsideEditor(commands);
 logPageFocus(emit);
 await courier.run();

@@ -1,50 +1,17 @@
-"""The languages that the form offers. The API takes any language tag."""
+"""Language tags: their names, their direction, and which of them count as the same."""
+
+from functools import lru_cache
+
+from babel import Locale
 
 from foreword_models.catalog.card import base_language
 
-LANGUAGES = {
-    "ar": "Arabic",
-    "bn": "Bengali",
-    "bg": "Bulgarian",
-    "ca": "Catalan",
-    "zh": "Chinese",
-    "hr": "Croatian",
-    "cs": "Czech",
-    "da": "Danish",
-    "nl": "Dutch",
-    "en": "English",
-    "et": "Estonian",
-    "fi": "Finnish",
-    "fr": "French",
-    "de": "German",
-    "el": "Greek",
-    "he": "Hebrew",
-    "hi": "Hindi",
-    "hu": "Hungarian",
-    "id": "Indonesian",
-    "it": "Italian",
-    "ja": "Japanese",
-    "ko": "Korean",
-    "lv": "Latvian",
-    "lt": "Lithuanian",
-    "no": "Norwegian",
-    "fa": "Persian",
-    "pl": "Polish",
-    "pt": "Portuguese",
-    "ro": "Romanian",
-    "ru": "Russian",
-    "sr": "Serbian",
-    "sk": "Slovak",
-    "sl": "Slovenian",
-    "es": "Spanish",
-    "sw": "Swahili",
-    "sv": "Swedish",
-    "th": "Thai",
-    "tr": "Turkish",
-    "uk": "Ukrainian",
-    "ur": "Urdu",
-    "vi": "Vietnamese",
-}
+LANGUAGE_TAG = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}\Z"
+LANGUAGES = """af ar bg bn ca cs cy da de el en es et eu fa fi fr ga gl he hi hr hu hy id is it ja
+    ka ko lt lv mk ms mt nb nl pl pt ro ru sk sl sq sr sv sw ta th tr uk ur vi
+    zh""".split()  # noqa: SIM905
+"""Those in the forms. The API and files may name any language."""
+REGIONAL = "de-AT de-CH en-GB en-US es-419 es-MX fr-CA pt-BR pt-PT zh-CN zh-TW".split()  # noqa: SIM905
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 
 
@@ -54,5 +21,36 @@ def direction(tag: str | None) -> str:
     return "rtl" if base_language(tag) in _RIGHT_TO_LEFT else "ltr"
 
 
+@lru_cache(512)
 def language_name(tag: str) -> str:
-    return LANGUAGES.get(tag.lower(), tag)
+    english = Locale("en")
+    language, *rest = _subtags(tag)
+    if language not in english.languages:
+        return tag
+    details = [
+        english.territories.get(part.upper()) or english.scripts.get(part.title()) or part
+        for part in rest
+    ]
+    return str(english.languages[language]) + (f" ({', '.join(details)})" if details else "")
+
+
+def offered(*also: str | None) -> dict[str, str]:
+    """Tags with their names, in the names' order."""
+    return {
+        tag: language_name(tag)
+        for tag in sorted({*LANGUAGES, *REGIONAL, *filter(None, also)}, key=language_name)
+    }
+
+
+def same_language(one: str | None, other: str | None) -> bool:
+    return base_language(one or "") == base_language(other or "")
+
+
+def same_region(one: str, other: str) -> bool:
+    """A tag without a region fits every region."""
+    ours, theirs = set(_subtags(one)[1:]), set(_subtags(other)[1:])
+    return ours <= theirs or theirs <= ours
+
+
+def _subtags(tag: str) -> list[str]:
+    return tag.lower().replace("_", "-").split("-")

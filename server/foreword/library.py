@@ -1,6 +1,7 @@
 """Creating and deleting documents, for the pages and the API alike."""
 
 import secrets
+from collections.abc import Collection, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -8,16 +9,17 @@ from msgspec import Meta, Struct
 from foreword import limits
 from foreword.clock import now
 from foreword.errors import BadInputError
+from foreword.languages import LANGUAGE_TAG
 from foreword.services import Services
 from foreword.store import documents, projects
 from foreword.text.document import Document
-from foreword.text.log import Event
+from foreword.text.log import Event, to_json
 from foreword.text.origins import Piece
 from foreword.text.segment import Segment
 from foreword_models.assist import Assist
 
 Name = Annotated[str, Meta(pattern=r"\S", max_length=limits.NAME_CHARACTERS)]
-Language = Annotated[str, Meta(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}\Z")]
+Language = Annotated[str, Meta(pattern=LANGUAGE_TAG)]
 TITLE_WORDS = 6
 
 
@@ -49,29 +51,44 @@ async def create(
         new.assist,
         {segment.id: segment for segment in segments or [Segment(0)]},
     )
-    if name := new.assist.model:
-        services.models.prepare(name)
-        card = (await services.models.model(name)).engine.card
-        card.prompt_for(new.source_lang, new.target_lang)
-    draft = Piece.of(new.text.replace("\r\n", "\n"), "imported")
-    await services.writer.run(documents.create, person, new.project, document)
-    if draft.text:
-        event = Event(document.id, None, None, "import", None, now(), 0, 0, 0, *draft, "", "")
-        document.apply(event)
-        services.writer.defer(
-            documents.checkpoint(document, services.writer.append("events", event))
-        )
-        await services.writer.commit_now()
+    if new.text:
+        document.segments[0].replace(0, 0, Piece.of(new.text.replace("\r\n", "\n"), "imported"))
+    check_sizes(document.segments.values())
+    await add(services, person, new.project, document)
     return document.id
 
 
+async def add(
+    services: Services, person: str, project: str | None, document: Document, file: bytes = b""
+) -> None:
+    """Store a new document, and log the text that it starts with."""
+    writer = services.writer
+    if name := document.assist.model:
+        services.models.prepare(name)
+        card = (await services.models.model(name)).engine.card
+        card.prompt_for(document.source_lang, document.target_lang)
+    document.project_id = (await writer.run(projects.find_or_create, person, project)).id
+    await writer.run(documents.create, person, document, file)
+    last_event = 0
+    for event in _first_events(document):
+        document.revision += event.type == "import"
+        last_event = writer.append("events", event)
+    writer.defer(documents.checkpoint(document, last_event))
+    await writer.commit_now()
+    if any(segment.confirmed for segment in document.segments.values()):
+        services.cabinet.forget(document.project_id, "confirmed")
+
+
 async def delete(services: Services, person: str, document_id: str) -> None:
+    document = await services.writer.run(documents.heading, person, document_id)
     await services.open_documents.delete(person, document_id)
+    services.cabinet.forget(document.project_id, "confirmed", "package")
     services.erase_soon()
 
 
 async def delete_project(services: Services, person: str, project_id: str) -> None:
     await services.writer.run(projects.delete, person, project_id)
+    services.cabinet.forget(project_id, "memory", "glossary")
     services.erase_soon()
 
 
@@ -87,10 +104,25 @@ def _check(new: NewDocument, segments: list[Segment]) -> None:
         raise BadInputError("A translation starts from a source, and not from a text.")
     elif not segments:
         raise BadInputError("The source is empty. Give the text that is to be translated.")
+
+
+def check_sizes(segments: Collection[Segment]) -> None:
     if len(segments) > limits.SOURCE_SEGMENTS:
         raise BadInputError(f"A source may have {limits.SOURCE_SEGMENTS:,} segments. Split it.")
-    if max(map(len, [new.text, *(s.source for s in segments)])) > limits.SEGMENT_CHARACTERS:
+    if max(max(len(s.source), len(s.text)) for s in segments) > limits.SEGMENT_CHARACTERS:
         raise BadInputError(f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters.")
+
+
+def _first_events(document: Document) -> Iterator[Event]:
+    created, confirmation = now(), to_json({"confirmed": True})
+    for s in document.segments.values():
+        if s.text:
+            text = (0, 0, s.text, s.origins, "", "")
+            yield Event(document.id, None, None, "import", None, created, s.id, *text)
+        if s.confirmed:
+            yield Event(
+                document.id, None, None, "confirm", None, created, s.id, detail=confirmation
+            )
 
 
 def _title_from(text: str) -> str:

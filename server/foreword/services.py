@@ -11,8 +11,9 @@ from foreword.accounts import Keys
 from foreword.editing.open_documents import OpenDocuments
 from foreword.errors import FolderBusyError, StorageError
 from foreword.queries import Queries
+from foreword.references.cabinet import Cabinet
 from foreword.settings import Settings
-from foreword.store import documents
+from foreword.store import collections, documents
 from foreword.store.database import Database
 from foreword.store.writer import Writer
 from foreword_models.catalog.shelf import Shelf
@@ -29,6 +30,7 @@ class Services:
         self.writer = Writer(database)
         self.open_documents = OpenDocuments(self.writer)
         self.queries = Queries(settings, database, self.writer, self.open_documents)
+        self.cabinet = Cabinet(self.writer, self.open_documents)
         self.models = ModelPool(Shelf(settings.models), settings.workers)
         self._eraser: asyncio.Task[None] | None = None
         self._erasure_due = False
@@ -55,6 +57,7 @@ class Services:
     async def close(self) -> None:
         if self._eraser:
             self._eraser.cancel()
+        self.cabinet.close()
         await self.models.close()
         self.open_documents.save_all()
         self.queries.forget()
@@ -79,6 +82,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         try:
             await services.writer.start()
             await services.writer.run(documents.recover)
+            await services.writer.run(collections.recover)
             services.erase_soon()
             yield services
         finally:

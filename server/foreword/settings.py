@@ -37,6 +37,11 @@ class Settings:
     )
 
     @property
+    def dictionaries(self) -> Path:
+        """For Hunspell dictionaries, beside those of the system."""
+        return self.models / "dictionaries"
+
+    @property
     def server_notice(self) -> Path:
         """Where a running server tells commands how to reach it."""
         return self.data / "server.json"

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from tests.benchmarks import texts
+from tests.benchmarks.jobs import load_memory
 from tests.benchmarks.runs import scratch_server, with_foreword, with_peer
 from tests.support.models import SMOLLM, T5, checkpoint, stock_conversion
 
@@ -23,15 +24,16 @@ INMT_SENTENCES = 2
 @click.command()
 @FILES
 @click.option("--sentences", default=16)
+@click.option("--units", default=0, help="Load a memory of this size first.")
 @SCOPE
 @ALONE
 @TUNING
-def translation(files, sentences, scope, alone, tuning):
+def translation(files, sentences, units, scope, alone, tuning):
     """FILES: English and French, a sentence on each line."""
     from tests.benchmarks.stock_peer import InmtPeer, StockPeer
 
     tasks = texts.translation_tasks(sentences, files, tuning)
-    ours = run_foreword(tasks, T5, scope)
+    ours = run_foreword(tasks, T5, scope, units)
     if alone:
         return report(ours, {})
     folder = stock_conversion(T5)
@@ -63,8 +65,10 @@ def writing(files, passages, model, scope, alone, tuning):
     return report(ours, peers)
 
 
-def run_foreword(tasks, model, scope):
+def run_foreword(tasks, model, scope, units=0):
     with scratch_server(model) as server:
+        if units:
+            load_memory(server, units, [task.source for task in tasks])
         return asyncio.run(with_foreword(server, tasks, model=model, scope=scope))
 
 

@@ -56,21 +56,20 @@ def soak(hours):
 
 @click.command()
 def sizes():
-    """Starting, opening and querying as the log grows, and the browser with large documents."""
+    """Starting, opening and querying as the log grows, and the browser with a long draft."""
     with scratch_server() as server:
         prose = "The rain fell on the town all night, and nobody slept.\n" * 4600
         draft = server.create(text=prose, model=SMOLLM)
-        job = server.create([f"Sentence {n} is here." for n in range(10_000)], model=T5)
         for events in (0, 5_000_000):
             server.stop()
             _lengthen_log(server, draft, events)
             print(f"With {events:,} events in the draft's log:")
-            _time("start to /health", server.start)
-            _time("open, load the model and suggest", lambda: _suggest(server, draft))
-            _time("open 50,000 words", lambda: Client(server, draft).socket.close(), 5)
-            _time("first query", lambda: server.sql("SELECT count(*) FROM events"))
-            _time("later query", lambda: server.sql("SELECT count(*) FROM events"), 5)
-        _in_browser(server, {"50,000 words": draft, "10,000 segments": job})
+            timed("start to /health", server.start)
+            timed("open, load the model and suggest", lambda: _suggest(server, draft))
+            timed("open 50,000 words", lambda: Client(server, draft).socket.close(), 5)
+            timed("first query", lambda: server.sql("SELECT count(*) FROM events"))
+            timed("later query", lambda: server.sql("SELECT count(*) FROM events"), 5)
+        in_browser(server, {"50,000 words": draft})
 
 
 def _suggest(server, document):
@@ -91,7 +90,7 @@ def _lengthen_log(server, document, events):
         db.execute("UPDATE documents SET saved_event = (SELECT max(id) FROM events)")
 
 
-def _in_browser(server, documents):
+def in_browser(server, documents):
     from playwright.sync_api import sync_playwright
 
     from tests.browser.editor import Editor
@@ -100,7 +99,7 @@ def _in_browser(server, documents):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(server.link)
         for name, document in documents.items():
-            _time(f"page with {name}", lambda document=document: Editor(page, server, document))
+            timed(f"page with {name}", lambda d=document: Editor(page, server, d), 3)
             page.wait_for_timeout(2000)
             page.evaluate(FRAME_TIME)
             page.keyboard.type(" and then the people of the town went home again", delay=136)
@@ -112,7 +111,7 @@ def _summary(values):
     return f"median {statistics.median(values):.0f}, most {max(values):.0f}"
 
 
-def _time(name, action, repeats=1):
+def timed(name, action, repeats=1):
     seconds = []
     for _ in range(repeats):
         began = time.perf_counter()

@@ -85,7 +85,7 @@ def test_typing_through_grey_text_needs_no_server_and_grey_text_is_not_the_perso
     editor.type("gou")
     assert editor.grey.text_content() == "vernement"
     expect(editor.standing).to_have_text("Saving")
-    expect(editor.page.locator("#counts")).to_contain_text("2 words")
+    expect(editor.page.locator("#counts")).to_have_attribute("title", "2 words written")
     editor.press("Control+a", "Control+c")
     assert editor.page.evaluate("navigator.clipboard.readText()") == "Le gou"
 

@@ -9,7 +9,12 @@ import { firstWord } from "../../frontend/src/text/words.ts";
 import edits from "../cases/edits.json" with { type: "json" };
 import firstWords from "../cases/first_words.json" with { type: "json" };
 
-const ACCEPT = { cause: "accept", suggestion: "s", proof: null } as const;
+const accept = (text: string): Intent => ({
+  cause: "accept",
+  suggestion: "s",
+  proof: null,
+  origins: "m".repeat(text.length),
+});
 
 function open(text = "") {
   const events: ClientEvent[] = [];
@@ -37,7 +42,8 @@ for (const { name, steps, text, origins } of edits) {
     const removed: (Held | undefined)[] = [];
     for (const step of steps) {
       const restores = "restores" in step ? removed[step.restores - 1] : undefined;
-      const intent = step.cause === "accept" ? ACCEPT : { cause: step.cause as Cause, restores };
+      const intent =
+        step.cause === "accept" ? accept(step.text) : { cause: step.cause as Cause, restores };
       const [from, to] = [units(segment.text, step.start), units(segment.text, step.end)];
       removed.push(manuscript.change(segment, from, to, step.text, intent)[0]?.removed);
       assert.partialDeepStrictEqual(events.at(-1), { start: step.start, end: step.end });
@@ -83,8 +89,8 @@ function scribble(
     const { length } = [...page.segment.text];
     const from = random(length + 1);
     const to = Math.min(length, from + random(3));
-    const intent = ([ACCEPT, { cause: "type" }, { cause: "paste" }] as const)[random(3)] as Intent;
     const text = ["", "a", "bc", "😀d"][random(4)] as string;
+    const intent = [accept(text), { cause: "type" }, { cause: "paste" }][random(3)] as Intent;
     const range = [units(page.segment.text, from), units(page.segment.text, to)] as const;
     each(page.manuscript.change(page.segment, ...range, text, intent), intent);
   }

@@ -63,5 +63,15 @@ class Client:
     def answer(self, seq):
         return self.wait(type="suggestion", seq=seq, done=True)
 
+    def look_up(self, topic, segment=0, **fields):
+        seq = self.send("lookup", topic=topic, segment=segment, **fields)
+        return self.wait(type="found", seq=seq)["result"]
+
+    def translate(self, segment, text):
+        """Replace the segment's text as `state` had it, and confirm it."""
+        old = next((s["text"] for s in self.state["segments"] if s["id"] == segment), "")
+        self.edit(0, text, len(old), segment)
+        return self.send("confirm", segment=segment)
+
     def acknowledged(self):
         return self.wait(lambda ack: ack["seq"] >= self.seq, type="ack")

@@ -1,5 +1,6 @@
 """A real server in its own process. It never asks the real hub."""
 
+import json
 import os
 import re
 import subprocess
@@ -76,14 +77,31 @@ class Server:
             [*self.command, *arguments], env=self.environment, capture_output=True
         )
 
-    def create(self, source=None, pair=("en", "fr"), text="", **assist):
+    def create(self, source=None, pair=("en", "fr"), text="", project=None, **assist):
         body = {"kind": "writing", "text": text}
         if source is not None:
             languages = {"source_lang": pair[0], "target_lang": pair[1]}
             body = {"kind": "translation", "source": source, **languages}
-        response = self.http.post("/api/documents", json=body | {"assist": assist})
+        response = self.http.post(
+            "/api/documents", json=body | {"assist": assist, "project": project}
+        )
         assert response.status_code == 201, response.text
         return response.json()["id"]
+
+    def upload(self, path, name, data, **fields):
+        data = data.encode() if isinstance(data, str) else data
+        return self.http.post(f"/api/{path}/import", files={"file": (name, data)}, data=fields)
+
+    def imported(self, name, data, path="documents", **fields):
+        """The new job's id, or that of a memory or a glossary. `assist` is a dict."""
+        if "assist" in fields:
+            fields["assist"] = json.dumps(fields["assist"])
+        response = self.upload(path, name, data, **fields)
+        assert response.status_code == 201, response.text
+        return response.json()["id"]
+
+    def exported(self, document):
+        return self.http.get(f"/api/documents/{document}/export").raise_for_status().content
 
     def segments(self, document):
         return self.http.get(f"/api/documents/{document}").raise_for_status().json()["segments"]

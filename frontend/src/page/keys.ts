@@ -6,6 +6,8 @@ import { element, fromTemplate } from "./dom.ts";
 
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 const MOD = MAC ? "Meta" : "Ctrl";
+/** On a Mac, Option with a letter types a character. */
+const ALT = MAC ? "Ctrl-Shift" : "Alt";
 const STORAGE_KEY = "foreword.keys";
 
 // macOS takes Ctrl+Up and Ctrl+Down for itself, and GNOME's input method takes Ctrl+full stop.
@@ -21,14 +23,24 @@ const DEFAULTS = {
   nextSegment: ["Next segment", MAC ? "Alt-ArrowDown" : "Ctrl-ArrowDown"],
   previousSegment: ["Previous segment", MAC ? "Alt-ArrowUp" : "Ctrl-ArrowUp"],
   copySource: ["Copy the source", "Ctrl-i"],
+  nextTag: ["Insert the next tag", `${ALT}-t`],
+  match1: ["Take the first match", MAC ? "Ctrl-1" : "Alt-1"],
+  match2: ["Take the second match", MAC ? "Ctrl-2" : "Alt-2"],
+  match3: ["Take the third match", MAC ? "Ctrl-3" : "Alt-3"],
+  concordance: ["Search the memories", `${ALT}-k`],
+  addTerm: ["Add a term", `${ALT}-g`],
+  readSource: ["Walk the source's words, or split", `${ALT}-s`],
+  join: ["Join with the next segment", `${ALT}-j`],
+  find: ["Filter, find and replace", `${MOD}-f`],
   undo: ["Undo", `${MOD}-z`],
   redo: ["Redo", `${MOD}-Shift-z`, ...(MAC ? [] : ["Ctrl-y"])],
-  origins: ["Show who wrote what", MAC ? "Ctrl-Shift-o" : "Alt-o"],
+  origins: ["Show who wrote what", `${ALT}-o`],
 } satisfies Record<string, string[]>;
 
 export type Action = keyof typeof DEFAULTS;
 export type Commands = Partial<Record<Action, () => boolean>>;
 const ACTIONS = Object.keys(DEFAULTS) as Action[];
+const EVERYWHERE: Action[] = ["concordance", "addTerm", "find"];
 const GLYPHS: Record<string, string> = { ArrowDown: "↓", ArrowUp: "↑", Escape: "Esc", Meta: "⌘" };
 
 let chosen: Partial<Record<Action, string>> = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
@@ -43,6 +55,33 @@ function label(key: string): string {
   return parts
     .map((part) => GLYPHS[part] ?? (part.length === 1 ? part.toUpperCase() : part))
     .join("+");
+}
+
+/** For commands that always use up their key. */
+export function always(command: () => void): () => boolean {
+  return () => {
+    command();
+    return true;
+  };
+}
+
+/** Some keys must work while the focus or the selection is in a source, and buttons do the same. */
+export function bindOutsideEditor(commands: Commands): void {
+  document.addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]"))
+      return;
+    const action = EVERYWHERE.find((each) => keysOf(each).includes(nameOf(event)));
+    if (action && commands[action]?.()) event.preventDefault();
+  });
+  for (const button of document.querySelectorAll<HTMLElement>("[data-command]")) {
+    button.addEventListener("click", () => commands[button.dataset.command as Action]?.());
+  }
+}
+
+function nameOf(event: KeyboardEvent): string {
+  const name =
+    event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  return [...modifiersOf(event), name].join("-");
 }
 
 /** An input method gets every key while it is composing. */
@@ -101,15 +140,14 @@ function rebind(action: Action, event: KeyboardEvent): string {
   if (isCharacter && !(event.ctrlKey || event.altKey || event.metaKey)) {
     return "That key types a character. Hold Ctrl or Alt with it.";
   }
-  const name = event.key === " " ? "Space" : isCharacter ? event.key.toLowerCase() : event.key;
-  const key = [...modifiersOf(event), name].join("-");
+  const key = nameOf(event);
   const rival = ACTIONS.find((other) => other !== action && keysOf(other).includes(key));
   if (rival) return `${label(key)} is in use for “${DEFAULTS[rival][0]}”.`;
   chosen[action] = key;
   return `“${DEFAULTS[action][0]}” is now ${label(key)}.`;
 }
 
-function showKeys(): void {
+export function showKeys(): void {
   for (const key of document.querySelectorAll<HTMLElement>("kbd[data-key]")) {
     const keys = keysOf(key.dataset.key as Action).map(label);
     key.textContent = key.closest("#keys") ? keys.join(" or ") : (keys[0] ?? "");

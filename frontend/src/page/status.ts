@@ -3,7 +3,6 @@
 import type { Standing } from "../sync/courier.ts";
 import type { Undelivered } from "../sync/outbox.ts";
 import type { Segment } from "../text/segment.ts";
-import { countWords } from "../text/words.ts";
 import { announce, element, fromTemplate } from "./dom.ts";
 
 const LABELS: Record<Standing, string> = {
@@ -50,11 +49,20 @@ export function showCounts(segments: Segment[]): void {
   countIsDue = true;
   setTimeout(() => {
     countIsDue = false;
-    const words = segments.reduce((sum, segment) => sum + countWords(segment.text), 0);
-    const confirmed = segments.filter((segment) => segment.confirmed).length;
-    const progress = segments[0]?.source ? `${confirmed} of ${segments.length} confirmed · ` : "";
-    element("#counts").textContent =
-      `${progress}${words.toLocaleString("en")} word${words === 1 ? "" : "s"}`;
+    const sum = (side: "source" | "text", among: Segment[]) =>
+      among.reduce((words, segment) => words + segment.words(side), 0);
+    const count = (number: number) => number.toLocaleString("en");
+    const words = sum("text", segments);
+    let line = `${count(words)} word${words === 1 ? "" : "s"}`;
+    if (segments[0]?.source) {
+      const open = segments.filter(({ locked }) => !locked);
+      const confirmed = open.filter((segment) => segment.confirmed);
+      const [value, max] = [sum("source", confirmed), sum("source", open)];
+      Object.assign(element("#progress"), { max: max || 1, value });
+      element("#counts").title = `${line} written`;
+      line = `${count(confirmed.length)} of ${count(open.length)} confirmed · ${count(value)} of ${count(max)} source words`;
+    }
+    element("#counts").textContent = line;
   }, COUNT_MS);
 }
 

@@ -2,21 +2,42 @@
 
 import { EditorView } from "@codemirror/view";
 import type { Held } from "../text/manuscript.ts";
+import type { Segment } from "../text/segment.ts";
+import { withoutTags } from "../text/tags.ts";
 import { intent } from "./causes.ts";
+
+interface Clip {
+  documentId: string;
+  held: Held;
+  unit?: number;
+  hasTags: boolean;
+}
 
 const FORMAT = "application/x-foreword+json";
 
-export function clipboard(documentId: string, copy: (from: number, to: number) => Held) {
+export function clipboard(
+  documentId: string,
+  { unit, tags }: Segment,
+  copy: (from: number, to: number) => Held,
+) {
   function put(event: ClipboardEvent, view: EditorView): boolean {
     const { from, to, empty } = view.state.selection.main;
     if (empty || !event.clipboardData) return true;
     if (view.state.readOnly) {
-      event.clipboardData.setData("text/plain", view.state.sliceDoc(from, to));
+      event.clipboardData.setData("text/plain", withoutTags(view.state.sliceDoc(from, to), tags));
       return true;
     }
     const held = copy(from, to);
-    event.clipboardData.setData("text/plain", held.text);
-    event.clipboardData.setData(FORMAT, JSON.stringify({ documentId, held }));
+    event.clipboardData.setData("text/plain", withoutTags(held.text, tags));
+    event.clipboardData.setData(
+      FORMAT,
+      JSON.stringify({
+        documentId,
+        held,
+        unit,
+        hasTags: withoutTags(held.text, tags) !== held.text,
+      }),
+    );
     if (event.type === "cut") {
       view.dispatch({ changes: { from, to }, annotations: intent.of({ cause: "cut" }) });
     }
@@ -25,8 +46,10 @@ export function clipboard(documentId: string, copy: (from: number, to: number) =
 
   function paste(event: ClipboardEvent, view: EditorView): boolean {
     const stored = event.clipboardData?.getData(FORMAT);
-    const clip: { documentId: string; held: Held } | null = stored ? JSON.parse(stored) : null;
+    const clip: Clip | null = stored ? JSON.parse(stored) : null;
     if (clip?.documentId !== documentId || view.state.readOnly) return false;
+    // A tag means nothing outside its own paragraph, so there the plain text is pasted.
+    if (clip.hasTags && clip.unit !== unit) return false;
     view.dispatch(view.state.replaceSelection(clip.held.text), {
       annotations: intent.of({ cause: "paste", restores: clip.held }),
       scrollIntoView: true,

@@ -2,6 +2,8 @@
 
 import { type EditorState, StateEffect, StateField, type Transaction } from "@codemirror/state";
 import { Decoration, EditorView, showTooltip, type Tooltip, WidgetType } from "@codemirror/view";
+import { richText } from "../page/rich-text.ts";
+import { tagTable } from "./chips.ts";
 
 export interface Grey {
   id: string;
@@ -10,6 +12,8 @@ export interface Grey {
   /** The grey text, and then its alternatives if the list is open. */
   rows: string[];
   row: number;
+  /** Those of the first row. */
+  origins: string;
   /** The person has called for the list or moved in it, so Enter means "take". */
   engaged: boolean;
 }
@@ -33,6 +37,11 @@ export function greyText(state: EditorState): string {
   return grey?.rows[grey.row] ?? "";
 }
 
+/** For the leading part of any row. The other rows are the model's. */
+export function originsOf({ rows: [first = ""], origins }: Grey, taken: string): string {
+  return first.startsWith(taken) ? origins.slice(0, taken.length) : "m".repeat(taken.length);
+}
+
 /** Happens in the key's own transaction, so the grey text moves on without the server. */
 function typedThrough(grey: Grey, transaction: Transaction): Grey | null {
   const caret = transaction.newSelection.main.head;
@@ -43,7 +52,8 @@ function typedThrough(grey: Grey, transaction: Transaction): Grey | null {
   const typed = onlyInserts ? transaction.newDoc.sliceString(grey.at, caret) : null;
   const shown = grey.rows[grey.row] ?? "";
   if (typed === null || !shown.startsWith(typed) || shown === typed) return null;
-  return { ...grey, at: caret, rows: [shown.slice(typed.length)], row: 0, engaged: false };
+  const origins = originsOf(grey, shown).slice(typed.length);
+  return { ...grey, at: caret, rows: [shown.slice(typed.length)], origins, row: 0, engaged: false };
 }
 
 class GreyWidget extends WidgetType {
@@ -60,10 +70,10 @@ class GreyWidget extends WidgetType {
     return other.text === this.text;
   }
 
-  toDOM(): HTMLElement {
+  toDOM(view: EditorView): HTMLElement {
     const span = document.createElement("span");
     span.className = "grey";
-    span.textContent = this.text;
+    span.append(...richText(this.text, view.state.facet(tagTable)));
     span.setAttribute("aria-hidden", "true");
     // A touch keyboard has no Tab key.
     span.addEventListener("pointerdown", (event) => {
@@ -84,9 +94,10 @@ function list(grey: Grey, state: EditorState, take: (row: number) => void): Tool
   const begun = grey.rows.every((row) => /^\s/.test(row)) ? "" : (/\S*$/.exec(before)?.[0] ?? "");
   return {
     pos: grey.at - begun.length,
-    create() {
+    create(view) {
       const dom = document.createElement("ul");
       dom.id = "alternatives";
+      dom.dir = view.contentDOM.dir;
       dom.setAttribute("role", "listbox");
       dom.setAttribute("aria-label", "Suggestions");
       for (const [place, text] of grey.rows.entries()) {
@@ -94,8 +105,8 @@ function list(grey: Grey, state: EditorState, take: (row: number) => void): Tool
         item.id = `alternative-${place}`;
         item.setAttribute("role", "option");
         item.setAttribute("aria-selected", String(place === grey.row));
-        item.appendChild(document.createElement("span")).textContent = begun;
-        item.append(text);
+        const marks = begun ? [{ from: 0, to: begun.length, data: { begun: "" } }] : [];
+        item.append(...richText(begun + text, state.facet(tagTable), marks));
         item.addEventListener("mousedown", (event) => {
           event.preventDefault();
           take(place);

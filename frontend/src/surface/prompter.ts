@@ -2,8 +2,17 @@
 
 import { EditorView } from "@codemirror/view";
 import type { Draft, Suggestion } from "../sync/protocol.ts";
+import { suggested } from "../text/segment.ts";
+import { withoutTags } from "../text/tags.ts";
 import { firstWord } from "../text/words.ts";
-import { type Grey, greyField, greyText, greyTextDisplay, setGrey } from "./grey-text.ts";
+import {
+  type Grey,
+  greyField,
+  greyText,
+  greyTextDisplay,
+  originsOf,
+  setGrey,
+} from "./grey-text.ts";
 import type { Surface } from "./surface.ts";
 
 /** After a hurried silence, the model has caught up by the time that a pause is this long. */
@@ -65,6 +74,7 @@ export class Prompter {
     if (message.seq !== awaited?.seq || view.compositionStarted || !view.hasFocus) return;
     clearTimeout(this.#timer);
     const { id, text, proof } = message;
+    const { origins } = suggested(text, message.origins);
     // Grey text would push the line about under somebody who is only reading or selecting in it.
     const { head } = view.state.selection.main;
     if (awaited.moved && view.state.sliceDoc(head, view.state.doc.lineAt(head).to).trim()) return;
@@ -78,12 +88,13 @@ export class Prompter {
         id,
         proof,
         rows,
+        origins,
         row: 0,
         at: head,
         engaged: awaited.asked,
       });
     } else if (message.done) {
-      surface.insert(text, { cause: "accept", suggestion: id, proof });
+      surface.insert(text, { cause: "accept", suggestion: id, proof, origins });
     }
   }
 
@@ -102,7 +113,13 @@ export class Prompter {
     if (!grey) return false;
     const text = greyText(this.#surface().view.state);
     const taken = amount === "word" ? firstWord(text) : text;
-    this.#surface().insert(taken, { cause: "accept", suggestion: grey.id, proof: grey.proof });
+    const { id: suggestion, proof } = grey;
+    this.#surface().insert(taken, {
+      cause: "accept",
+      suggestion,
+      proof,
+      origins: originsOf(grey, taken),
+    });
     return true;
   }
 
@@ -151,7 +168,8 @@ export class Prompter {
       this.#announcedId = grey.id;
       const { state } = this.#surface().view;
       const begun = /\S*$/.exec(state.sliceDoc(Math.max(0, grey.at - 40), grey.at))?.[0];
-      this.#announce(`Suggestion: ${/^\s/.test(text) ? text.trim() : begun + text}`);
+      const words = /^\s/.test(text) ? text.trim() : begun + text;
+      this.#announce(`Suggestion: ${withoutTags(words, this.#surface().segment.tags)}`);
     }, ANNOUNCE_MS);
   }
 }

@@ -6,8 +6,10 @@ import { EditorView, keymap } from "@codemirror/view";
 import type { Draft, Reference } from "../sync/protocol.ts";
 import { History } from "../text/history.ts";
 import type { Intent, Manuscript, Step } from "../text/manuscript.ts";
+import type { Hit } from "../text/search.ts";
 import type { Segment } from "../text/segment.ts";
 import { causeOf, intent, watchInput } from "./causes.ts";
+import { chips } from "./chips.ts";
 import { clipboard } from "./clipboard.ts";
 import { logKeys } from "./key-log.ts";
 import { originMarks } from "./origin-marks.ts";
@@ -16,6 +18,7 @@ import { originMarks } from "./origin-marks.ts";
 export interface Layout {
   /** Make room for the editor, and return the attributes that name and describe it there. */
   place(segment: Segment, editor: HTMLElement): Record<string, string>;
+  entered(segment: Segment): void;
   changed(segment: Segment): void;
 }
 
@@ -30,9 +33,9 @@ export interface Options {
 export class Surface {
   readonly view: EditorView;
   readonly manuscript: Manuscript;
+  readonly history: History;
   segment: Segment;
   showsOrigins = false;
-  readonly #history: History;
   readonly #layout: Layout;
   readonly #options: Options;
   readonly #adjustable = new Compartment();
@@ -42,7 +45,7 @@ export class Surface {
   constructor(manuscript: Manuscript, layout: Layout, options: Options) {
     this.manuscript = manuscript;
     this.segment = manuscript.segments[0] as Segment;
-    this.#history = new History(manuscript);
+    this.history = new History(manuscript);
     this.#layout = layout;
     this.#options = options;
     this.view = new EditorView({
@@ -68,43 +71,60 @@ export class Surface {
     if (!hadFocus) this.#options.emit({ type: "focus", target: "editor", focused: true });
     if (scrolls) this.view.dispatch({ scrollIntoView: true });
     this.reportCaret();
+    this.#layout.entered(segment);
   }
 
-  /** Put text in place of the selection. */
-  insert(text: string, why: Intent): void {
-    if (this.#locked) return;
-    const { view } = this;
-    view.dispatch(view.state.replaceSelection(text), {
+  /** Put text in place of a range, or else of the selection. */
+  insert(text: string, why: Intent, { from, to }: Hit = this.view.state.selection.main): void {
+    if (this.view.state.readOnly) return;
+    this.view.dispatch({
+      changes: { from, to, insert: text },
+      selection: { anchor: from + text.length },
       annotations: intent.of(why),
       scrollIntoView: true,
     });
   }
 
+  /** Changes in any segments, which are undone together. */
+  rewrite(changes: (Hit & { segment: Segment; text: string })[]): void {
+    if (this.#locked) return;
+    const steps = changes.flatMap(({ segment, from, to, text }) =>
+      this.manuscript.change(segment, from, to, text, { cause: "replace" }),
+    );
+    this.history.record(steps, "replace", performance.now());
+    this.#mirror(steps);
+  }
+
   travel(direction: "undo" | "redo"): void {
-    const steps = this.#locked ? [] : this.#history.travel(direction);
+    const steps = this.#locked ? [] : this.history.travel(direction);
     const last = steps.at(-1);
-    if (!last) return;
-    const caret = last.from + last.inserted.length;
-    if (last.segment === this.segment) {
-      const changes = steps.map(({ from, removed, inserted }) => ({
+    this.#mirror(steps);
+    if (last && last.segment !== this.segment)
+      this.open(last.segment, last.from + last.inserted.length);
+  }
+
+  /** Show what the manuscript has already. */
+  #mirror(steps: Step[]): void {
+    const here = steps.filter(({ segment }) => segment === this.segment);
+    const last = here.at(-1);
+    if (last) {
+      const changes = here.map(({ from, removed, inserted }) => ({
         changes: { from, to: from + removed.text.length, insert: inserted },
         sequential: true,
       }));
-      const annotations = intent.of("mirror");
       this.view.dispatch(...changes, {
-        selection: { anchor: caret },
+        selection: { anchor: last.from + last.inserted.length },
         sequential: true,
-        annotations,
+        annotations: intent.of("mirror"),
         scrollIntoView: true,
       });
-    } else {
-      this.open(last.segment, caret);
     }
-    this.#layout.changed(last.segment);
+    for (const segment of new Set(steps.map(({ segment }) => segment)))
+      this.#layout.changed(segment);
   }
 
   confirm(segment: Segment, confirmed: boolean): void {
-    if (this.#locked || !segment.text.trim()) return;
+    if (this.#locked || segment.locked || !segment.text.trim()) return;
     this.manuscript.confirm(segment, confirmed);
     this.#layout.changed(segment);
   }
@@ -144,7 +164,7 @@ export class Surface {
         ...this.manuscript.change(this.segment, from, from + toA - fromA, text.toString(), why),
       );
     });
-    this.#history.record(steps, why.cause, performance.now());
+    this.history.record(steps, why.cause, performance.now());
     this.#layout.changed(this.segment);
     const last = steps.at(-1);
     const { from, to } = transaction.newSelection.main;
@@ -164,7 +184,7 @@ export class Surface {
     return [
       this.#options.extensions(),
       this.showsOrigins ? originMarks(this.segment) : [],
-      EditorState.readOnly.of(this.#locked),
+      EditorState.readOnly.of(this.#locked || this.segment.locked),
     ];
   }
 
@@ -189,7 +209,7 @@ export class Surface {
       }),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-autocomplete": "both", ...attributes }),
-      EditorView.scrollMargins.of(() => ({ top: 140, bottom: 140 })),
+      EditorView.scrollMargins.of(() => ({ top: 160, bottom: Math.max(140, innerHeight * 0.35) })),
       EditorView.domEventObservers({ focus: focusChanged(true), blur: focusChanged(false) }),
       EditorView.domEventHandlers({
         beforeinput: ({ inputType }) => {
@@ -199,7 +219,10 @@ export class Surface {
         },
       }),
       watchInput,
-      clipboard(documentId, (from, to) => this.manuscript.copy(this.segment, from, to)),
+      chips(this.segment.tags),
+      clipboard(documentId, this.segment, (from, to) =>
+        this.manuscript.copy(this.segment, from, to),
+      ),
       keymap.of([{ key: "Enter", run: insertNewline, shift: insertNewline }, ...standardKeymap]),
     ];
   }

@@ -4,6 +4,7 @@ import { Line } from "./line.ts";
 import type { Backlog, Outbox, Undelivered } from "./outbox.ts";
 import {
   type Draft,
+  type Found,
   GONE,
   type Reference,
   type ServerMessage,
@@ -22,13 +23,14 @@ export interface Listener {
   /** The page must take no more input until it is opened again. */
   closed(): void;
   suggestion(message: Suggestion): void;
+  found(message: Found): void;
   standing(standing: Standing, detail?: string): void;
   undelivered(undelivered: Undelivered): void;
 }
 
 const RETRY_MS = [100, 250, 500, 1000, 2000];
 const CLOCK_MS = 60_000;
-const WORTH_SAVING = ["edit", "accept", "confirm", "assist"];
+const WORTH_SAVING = ["edit", "accept", "confirm", "join", "split", "assist"];
 
 type Ending = "delivered" | "refused" | "stopped";
 
@@ -121,6 +123,9 @@ export class Courier {
         return this.#acknowledged(message.seq, backlog);
       case "suggestion":
         if (backlog === this.#own) this.#listener.suggestion(message);
+        return;
+      case "found":
+        if (backlog === this.#own) this.#listener.found(message);
         return;
       case "pong":
         if (performance.now() >= this.#clockDue && backlog === this.#own) {

@@ -16,11 +16,13 @@ export type Cause =
   | "redo"
   | "correct"
   | "external"
+  | "replace"
   | "source";
 
 export interface Assist {
   mode: string;
   scope: string;
+  address: string;
 }
 
 export interface Reference {
@@ -55,6 +57,9 @@ export type Draft =
     }
   | { type: "focus"; target: "editor" | "page"; focused: boolean }
   | { type: "clock"; sent_t: number; server_ms: number }
+  | { type: "join"; segment: number }
+  | { type: "split"; segment: number; source_offset: number; offset: number }
+  | { type: "lookup"; topic: Topic; segment: number; offset?: number; query?: string }
   | { type: "assist"; assist: Assist };
 
 export type ClientEvent = Draft & { seq: number; t: number };
@@ -79,11 +84,63 @@ export interface Suggestion {
   hurried: boolean;
   draft: boolean;
   proof: string | null;
+  origins: string;
+}
+
+export type Span = [start: number, end: number];
+
+/** A match, a term or some words, any of which may be accepted. */
+export interface Offered {
+  suggestion: string;
+  text: string;
+  alternatives: string[];
+  proof: string;
+}
+
+export interface FoundMatch {
+  score: number;
+  name: string;
+  differences: ["same" | "removed" | "added", string][];
+  offer: Offered;
+}
+
+export interface FoundTerm {
+  start: number;
+  end: number;
+  offers: Offered[];
+  forbidden: string[];
+  note: string;
+}
+
+export interface Finding {
+  code: string;
+  message: string;
+}
+
+export interface Results {
+  matches: { matches: FoundMatch[]; terms: FoundTerm[] };
+  concordance: { hits: { source: string; target: string; name: string }[] };
+  covered: { spans: Span[] };
+  spelling: { spans: Span[] };
+  translations: { start: number; end: number; offer: Offered };
+  alternatives: { start: number; end: number; offer: Offered };
+  checks: { findings: Finding[] };
+}
+
+export type Topic = keyof Results;
+
+export interface Found {
+  type: "found";
+  seq: number;
+  segment: number;
+  topic: Topic;
+  result: object;
 }
 
 export type ServerMessage =
   | State
   | Suggestion
+  | Found
   | { type: "ack"; seq: number }
   | { type: "pong"; t: number; server_ms: number }
   | { type: "error"; seq: number | null; code: string; message: string };

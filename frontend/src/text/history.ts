@@ -4,6 +4,7 @@
  */
 
 import type { Intent, Manuscript, Step } from "./manuscript.ts";
+import type { Segment } from "./segment.ts";
 
 const MAX_GROUPS = 1000;
 const GROUP_PAUSE_MS = 1000;
@@ -42,7 +43,16 @@ export class History {
     this.#openUntil = groups ? now + GROUP_PAUSE_MS * (cause === "compose" ? 10 : 1) : -1;
   }
 
-  /** Returns the steps that it made, all in one segment. */
+  /** After a join or a split, since their offsets no longer mean anything. */
+  forget(segments: Segment[]): void {
+    for (const direction of ["undo", "redo"] as const) {
+      this.#stacks[direction] = this.#stacks[direction]
+        .map((group) => group.filter(({ segment }) => !segments.includes(segment)))
+        .filter((group) => group.length);
+    }
+  }
+
+  /** Returns the steps that it made. */
   travel(direction: "undo" | "redo"): Step[] {
     const made = (this.#stacks[direction].pop() ?? []).toReversed().flatMap((step) => {
       const { segment, from, inserted, removed } = step;

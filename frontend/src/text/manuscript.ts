@@ -18,7 +18,8 @@ export interface Held extends Piece {
 }
 
 export type Intent =
-  { cause: Cause; restores?: Held } | { cause: "accept"; suggestion: string; proof: string | null };
+  | { cause: Cause; restores?: Held }
+  | { cause: "accept"; suggestion: string; proof: string | null; origins: string };
 
 export interface Step {
   segment: Segment;
@@ -35,18 +36,58 @@ const ORIGINS: Partial<Record<Intent["cause"], Origin>> = {
   correct: "pasted",
   external: "pasted",
   source: "imported",
-  accept: "model",
+  replace: "pasted",
 };
 /** Keeps each message well under the server's limit, even if every character needs escaping. */
 const UNITS_AN_EVENT = 200_000;
 
 export class Manuscript {
   readonly segments: Segment[];
+  readonly #occurrences = new Map<string, number>();
   readonly #emit: (event: Draft) => Reference;
 
   constructor(segments: SegmentData[], emit: (event: Draft) => Reference) {
     this.segments = segments.map((data) => new Segment(data));
     this.#emit = emit;
+    this.#number();
+  }
+
+  /** Whether another segment has the same source. */
+  repeats({ source }: Segment): boolean {
+    return (this.#occurrences.get(source) ?? 0) > 1;
+  }
+
+  join(segment: Segment, following: Segment): Segment[] {
+    this.#emit({ type: "join", segment: segment.id });
+    return this.#put(segment.place, 2, [segment.joined(following, this.#nextId())]);
+  }
+
+  /** The cut goes before any opening quotation mark or tag that the word at `sourceAt` has. */
+  split(segment: Segment, sourceAt: number, at: number): Segment[] {
+    const { id, source, text } = segment;
+    const opening = /(?<=\S\s+)[^\s\p{L}\p{N}]*$/u.exec(source.slice(0, sourceAt));
+    const cut = opening?.index ?? sourceAt;
+    const offsets = { source_offset: codePoints(source, cut), offset: codePoints(text, at) };
+    this.#emit({ type: "split", segment: id, ...offsets });
+    return this.#put(segment.place, 1, segment.split(cut, at, this.#nextId()));
+  }
+
+  #nextId(): number {
+    return this.segments.reduce((highest, { id }) => Math.max(highest, id), 0) + 1;
+  }
+
+  #put(place: number, count: number, made: Segment[]): Segment[] {
+    this.segments.splice(place, count, ...made);
+    this.#number();
+    return made;
+  }
+
+  #number(): void {
+    this.#occurrences.clear();
+    for (const [place, segment] of this.segments.entries()) {
+      segment.place = place;
+      this.#occurrences.set(segment.source, (this.#occurrences.get(segment.source) ?? 0) + 1);
+    }
   }
 
   change(segment: Segment, from: number, to: number, text: string, intent: Intent): Step[] {
@@ -59,7 +100,10 @@ export class Manuscript {
       segment.text.slice(to, end)
     ).toWellFormed();
     const restores = "restores" in intent && intent.restores?.text === whole && intent.restores;
-    const piece = restores || pieceOf(whole, ORIGINS[intent.cause] ?? "unverified");
+    const piece =
+      intent.cause === "accept"
+        ? { text: whole, origins: intent.origins }
+        : restores || pieceOf(whole, ORIGINS[intent.cause] ?? "unverified");
 
     const steps: Step[] = [];
     let done = 0;

@@ -1,5 +1,8 @@
 /** Text with its origins. Offsets here count UTF-16 units; on the wire they count code points. */
 
+import type { Tag, Tags } from "./tags.ts";
+import { countWords } from "./words.ts";
+
 export const ORIGIN_LETTERS = {
   human: "h",
   model: "m",
@@ -24,6 +27,12 @@ export interface SegmentData {
   text: string;
   spans: Span[];
   confirmed: boolean;
+  tags?: Tag[];
+  unit?: number;
+  locked?: boolean;
+  context?: string;
+  notes?: string[];
+  file?: string;
 }
 
 /** `origins` has one letter for each UTF-16 unit of `text`. */
@@ -33,6 +42,7 @@ export interface Piece {
 }
 
 const PAIRS = /[\ud800-\udbff][\udc00-\udfff]/g;
+const NO_TAGS: Tags = new Map();
 const NAMES = new Map(Object.entries(ORIGIN_LETTERS).map(([name, letter]) => [letter, name]));
 
 export function pieceOf(text: string, origin: Origin): Piece {
@@ -48,6 +58,21 @@ export function codePoints(text: string, offset = text.length): number {
   return offset - (text.slice(0, offset).match(PAIRS)?.length ?? 0);
 }
 
+/** The offset at which so many code points have gone by. */
+export function units(text: string, count: number, from = 0): number {
+  let offset = from;
+  for (let passed = 0; passed < count; passed++) offset += splitsPair(text, offset + 1) ? 2 : 1;
+  return offset;
+}
+
+/** Takes the origins as the server sends them: a letter for each code point, or none for the model's. */
+export function suggested(text: string, letters: string): Piece {
+  return {
+    text,
+    origins: [...text].map((c, place) => (letters[place] ?? "m").repeat(c.length)).join(""),
+  };
+}
+
 export function splitsPair(text: string, offset: number): boolean {
   return (text.codePointAt(offset - 1) ?? 0) > 0xffff;
 }
@@ -55,31 +80,85 @@ export function splitsPair(text: string, offset: number): boolean {
 export class Segment implements Piece {
   readonly id: number;
   readonly source: string;
-  readonly endsParagraph: boolean;
+  readonly separator: string;
+  readonly tags: Tags;
+  readonly unit: number | undefined;
+  readonly locked: boolean;
+  readonly context: string;
+  readonly notes: string[];
+  readonly file: string;
   text: string;
   origins = "";
   confirmed: boolean;
+  /** In the manuscript, which keeps it current. */
+  place = 0;
+  #words: { source?: number; text?: number | undefined } = {};
 
   constructor(data: SegmentData) {
     this.id = data.id;
     this.source = data.source;
-    this.endsParagraph = /\n\s*\n/.test(data.separator ?? "");
+    this.separator = data.separator ?? "";
+    this.tags = data.tags?.length ? new Map(data.tags.map((tag) => [tag.character, tag])) : NO_TAGS;
+    this.unit = data.unit;
+    this.locked = data.locked ?? false;
+    this.context = data.context ?? "";
+    this.notes = data.notes ?? [];
+    this.file = data.file ?? "";
     this.text = data.text;
     this.confirmed = data.confirmed;
-    let offset = 0;
     for (const { start, end, origin } of data.spans) {
-      const from = offset;
-      for (let count = start; count < end; count++) {
-        offset += splitsPair(this.text, offset + 1) ? 2 : 1;
-      }
-      this.origins += ORIGIN_LETTERS[origin].repeat(offset - from);
+      const from = this.origins.length;
+      this.origins += ORIGIN_LETTERS[origin].repeat(units(this.text, end - start, from) - from);
     }
+  }
+
+  words(side: "source" | "text"): number {
+    this.#words[side] ??= countWords(this[side]);
+    return this.#words[side];
   }
 
   replace(from: number, to: number, piece: Piece): void {
     this.text = this.text.slice(0, from) + piece.text + this.text.slice(to);
     this.origins = this.origins.slice(0, from) + piece.origins + this.origins.slice(to);
     this.confirmed = false;
+    this.#words.text = undefined;
+  }
+
+  /** The server's `Segment` joins and splits in the same way, by a shared file of cases. */
+  joined(following: Segment, id: number): Segment {
+    const glue = pieceOf(this.text && following.text ? this.separator : "", "imported");
+    const piece = {
+      text: this.text + glue.text + following.text,
+      origins: this.origins + glue.origins + following.origins,
+    };
+    const source = this.source + this.separator + following.source;
+    return this.#derive(id, source, following.separator, piece, following.tags);
+  }
+
+  split(sourceOffset: number, offset: number, id: number): Segment[] {
+    const left = this.source.slice(0, sourceOffset).trimEnd();
+    const right = this.source.slice(sourceOffset).trimStart();
+    const between = this.source.slice(left.length, this.source.length - right.length);
+    return [
+      this.#derive(id, left, between, slice(this, 0, offset)),
+      this.#derive(id + 1, right, this.separator, slice(this, offset, this.text.length)),
+    ];
+  }
+
+  #derive(id: number, source: string, separator: string, piece: Piece, more = NO_TAGS): Segment {
+    const tags = [...this.tags.values(), ...more.values()];
+    const made = new Segment({
+      ...(this as object),
+      id,
+      source,
+      separator,
+      tags,
+      text: "",
+      spans: [],
+      confirmed: false,
+    });
+    made.replace(0, 0, piece);
+    return made;
   }
 
   /** Runs of one origin. */

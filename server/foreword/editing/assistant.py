@@ -3,17 +3,22 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 
 from foreword.clock import now
 from foreword.editing.grey_text import GreyText, Question
 from foreword.editing.protocol import Suggestion
+from foreword.errors import StorageError
+from foreword.references.guide import Guide
 from foreword.text.document import Document
 from foreword.text.log import AnswerRow
 from foreword_models.errors import ModelError
 from foreword_models.policy.scoping import Decision
 from foreword_models.pool import ModelPool
+from foreword_models.prediction.reading_aids import ReadingAids
 from foreword_models.prediction.request import Answer
 from foreword_models.prediction.suggester import Suggester
+from foreword_models.prediction.tag_carrier import TagCarrier
 
 logger = logging.getLogger(__name__)
 
@@ -24,20 +29,22 @@ class Assistant:
         document: Document,
         grey_text: GreyText,
         pool: ModelPool,
+        guide: Guide,
         deliver: Callable[[Suggestion, AnswerRow], None],
     ) -> None:
         self._document, self._grey_text, self._pool = document, grey_text, pool
-        self._deliver = deliver
+        self._guide, self._deliver = guide, deliver
         self._task: asyncio.Task[None] | None = None
         self._waiting: Question | None = None
         self._said = Decision()
-        self._suggester: Suggester | None = None
+        self._suggester: TagCarrier | None = None
+        self._aids: ReadingAids | None = None
         self.reconsider()
 
     def reconsider(self) -> None:
         """Choose the model for the document's `assist`, and start to load it."""
         self.fall_silent()
-        self._suggester = None
+        self._suggester = self._aids = None
         document = self._document
         self._wanted = (document.source_lang, document.target_lang, document.assist.model)
         if document.assist.mode != "off":
@@ -58,32 +65,41 @@ class Assistant:
             self._suggester.close()
         self._conclude()
 
+    async def reading_aids(self) -> ReadingAids | None:
+        """A document whose help is off gets nothing from a model."""
+        if self._document.assist.mode != "off":
+            await self._ready_suggester()
+        return self._aids
+
     async def _answer(self, question: Question) -> None:
         try:
-            if question.request and (suggester := await self._ready_suggester()):
-                async for answer in suggester.suggest(question.request):
+            if request := question.request:
+                guidance = await self._guide.guidance(self._document.segments[question.segment])
+                if guidance.matches or guidance.terms:
+                    request = replace(request, matches=guidance.matches, terms=guidance.terms)
+                async for answer in (await self._ready_suggester()).suggest(request):
                     self._send(question, answer)
             elif self._suggester:
                 self._suggester.stop()
-        except ModelError:
-            pass  # The pool or the scheduler has reported it.
+        except (ModelError, StorageError):
+            pass  # The pool, the scheduler or the writer has reported it.
         except Exception:
             logger.exception("Prediction failed")
         self._conclude()
 
-    async def _ready_suggester(self) -> Suggester | None:
+    async def _ready_suggester(self) -> TagCarrier:
         """Typing does not wait for a download, unless `assist` pins the model."""
         source_lang, target_lang, pinned = self._wanted
         choice = self._pool.choose(*self._wanted)
         model = None
         if choice.name and (choice.usable or pinned):
             model = await self._pool.model(choice.name)
-        if self._suggester and self._suggester.model is not model:
-            self._suggester.close()
-            self._suggester = None
-        if model and self._suggester is None:
-            prompt = model.engine.card.prompt_for(source_lang, target_lang)
-            self._suggester = Suggester(model, prompt)
+        if self._suggester is None or self._suggester.model is not model:
+            prompt = model.engine.card.prompt_for(source_lang, target_lang) if model else ""
+            if self._suggester:
+                self._suggester.close()
+            self._suggester = TagCarrier(Suggester(model, prompt), model, prompt)
+            self._aids = ReadingAids(model, prompt) if model and source_lang else None
         return self._suggester
 
     def _conclude(self) -> None:

@@ -4,12 +4,15 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
+from rapidfuzz.distance import Prefix
+
 from foreword.editing import protocol
 from foreword.editing.offers import Offer, Sign
 from foreword.editing.protocol import Alternative, Suggestion
 from foreword.editing.session import Session
 from foreword.text.log import AnswerRow, to_json
 from foreword.text.segment import Segment
+from foreword_models.policy.scoping import Decision
 from foreword_models.prediction.request import Answer, Request
 from foreword_models.words import inside_word
 
@@ -43,7 +46,7 @@ class GreyText:
         """Follow an event that has been applied. None means that it needs no answer."""
         if isinstance(event, protocol.Dismiss) and self._offer:
             self._dismissed |= event.suggestion == self._offer.id
-        elif isinstance(event, protocol.AssistChange):
+        elif isinstance(event, protocol.AssistChange | protocol.Join | protocol.Split):
             self._offer = None
         if not isinstance(event, protocol.Ranged) or isinstance(event, protocol.Copy):
             return None
@@ -54,6 +57,7 @@ class GreyText:
         removes = event.end > event.start
         assist = self._session.document.assist
         draft = assist.mode == "post-edit" and bool(segment.source) and not segment.touched
+        draft &= not segment.locked
         showing = ""
         if self._offer and not (asked or removes or draft):
             showing = self._offer.remainder(segment.id, segment.text, caret)
@@ -78,6 +82,8 @@ class GreyText:
             asked=asked and not draft,
             draft=draft,
             may_extend=assist.mode == "suggest" or asked or draft,
+            address=assist.address,
+            target_lang=self._session.document.target_lang or "",
         )
         return Question(event.seq, segment.id, caret, now, request)
 
@@ -85,7 +91,7 @@ class GreyText:
         self, event: protocol.Ranged, segment: Segment, caret: int, asked: bool, showing: str
     ) -> bool:
         mode = self._session.document.assist.mode
-        if mode in ("off", "post-edit") or self._dismissed:
+        if mode in ("off", "post-edit") or self._dismissed or segment.locked:
             return False
         if isinstance(event, protocol.Edit | protocol.Accept):
             if isinstance(event, protocol.Edit) and event.cause == "compose":
@@ -100,7 +106,7 @@ class GreyText:
         """The message for an answer to the latest question, and its row for the log."""
         decision = answer.decision
         alternatives = [Alternative(*rival) for rival in decision.alternatives]
-        offer = self._make_offer(question, decision.text, alternatives) if decision.text else None
+        offer = self._make_offer(question, decision) if decision.text else None
         message = Suggestion(
             question.seq,
             offer.id if offer else None,
@@ -114,6 +120,7 @@ class GreyText:
             hurried=answer.hurried,
             draft=question.draft,
             proof=offer.proof(self._sign) if offer else None,
+            origins=offer.origins[question.caret - offer.start :] if offer else "",
         )
         row = AnswerRow(
             self._session.document.id,
@@ -133,19 +140,26 @@ class GreyText:
             to_json(decision.utilities),
             model,
             (now - question.asked_at).total_seconds() * 1000,
+            offer.origins or None if offer else None,
         )
         return message, row
 
-    def _make_offer(self, question: Question, text: str, rivals: list[Alternative]) -> Offer:
+    def _make_offer(self, question: Question, decision: Decision) -> Offer:
         earlier = self._offer
         used = earlier.text[: question.caret - earlier.start] if earlier else ""
+        text = used + decision.text
+        origins = decision.origins and "m" * len(used) + decision.origins
+        if earlier and (origins or earlier.origins):  # What has been shown keeps its origins.
+            shown = earlier.origins_of(earlier.start, text[: Prefix.similarity(earlier.text, text)])
+            origins = (shown + origins[len(shown) :]).ljust(len(text), "m")
         self._offer = Offer(
             earlier.id if earlier else secrets.token_hex(8),
             question.segment,
             question.caret - len(used),
-            used + text,
-            tuple(used + rival.text for rival in rivals),
+            text,
+            tuple(used + rival for rival, _ in decision.alternatives),
             question.draft,
+            origins,
         )
         self._session.provenance.remember(self._offer)
         return self._offer

@@ -12,7 +12,12 @@ Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Milliseconds = Annotated[float, Meta(ge=-1e15, le=1e15)]
 Short = Annotated[str, Meta(max_length=100)]
 ClientId = Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}\Z")]
-ErrorCode = Literal["malformed", "too_large", "hello", "gap", "conflict", "range", "storage"]
+ErrorCode = Literal[
+    "malformed", "too_large", "hello", "gap", "conflict", "range", "locked", "storage"
+]
+Topic = Literal[
+    "matches", "concordance", "covered", "translations", "alternatives", "spelling", "checks"
+]
 
 TAKEN_OVER = 4001
 GONE = 4004
@@ -96,6 +101,23 @@ class Confirm(ClientEvent, kw_only=True):
     confirmed: bool = True
 
 
+class Join(ClientEvent, kw_only=True):
+    segment: Count
+
+
+class Split(ClientEvent, kw_only=True):
+    segment: Count
+    source_offset: Count
+    offset: Count | None = None
+
+
+class Lookup(ClientEvent, kw_only=True):
+    segment: Count
+    topic: Topic
+    offset: Count | None = None
+    query: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
+
+
 class KeyDown(ClientEvent, kw_only=True):
     key: Short
     code: Short = ""
@@ -124,7 +146,7 @@ class AssistChange(ClientEvent, tag="assist", kw_only=True):
 
 Incoming = (
     Hello | Ping | Edit | Accept | Copy | Caret | Request | Shown | Dismiss | Navigate | Confirm
-    | KeyDown | KeyUp | Focus | Clock | AssistChange
+    | Join | Split | Lookup | KeyDown | KeyUp | Focus | Clock | AssistChange
 )  # fmt: skip
 
 
@@ -163,6 +185,14 @@ class Suggestion(Message):
     hurried: bool = False
     draft: bool = False
     proof: str | None = None
+    origins: str = ""
+
+
+class Found(Message):
+    seq: int
+    segment: int
+    topic: Topic
+    result: dict[str, Any]
 
 
 class Error(Message):
@@ -171,7 +201,7 @@ class Error(Message):
     message: str
 
 
-Outgoing = State | Ack | Pong | Suggestion | Error
+Outgoing = State | Ack | Pong | Suggestion | Found | Error
 
 
 class RefusedError(Exception):

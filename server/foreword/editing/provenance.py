@@ -2,6 +2,8 @@
 
 from collections import OrderedDict
 
+from msgspec import structs
+
 from foreword.editing.offers import Offer
 from foreword.editing.protocol import Accept, Edit
 from foreword.text.origins import Piece
@@ -17,6 +19,7 @@ ORIGIN_BY_CAUSE = {
     "drop": "pasted",
     "correct": "pasted",
     "external": "pasted",
+    "replace": "pasted",
 }
 
 
@@ -34,9 +37,7 @@ class Provenance:
             texts = {*known.alternatives, *offer.alternatives}
             if not offer.text.startswith(known.text):
                 texts.add(known.text)
-            offer = Offer(
-                offer.id, offer.segment, offer.start, offer.text, tuple(texts), offer.draft
-            )
+            offer = structs.replace(offer, alternatives=tuple(texts))
         self.offers[offer.id] = offer
         if len(self.offers) > MAX_OFFERS:
             self.offers.popitem(last=False)

@@ -29,7 +29,5 @@ async def recall(session: Session, event: ClientEvent, writer: Writer, sign: Sig
         if offer := Offer.from_proof(event.proof, sign):
             provenance.remember(offer)
             where = (document.id, session.client, event.seq, now(), offer.segment)
-            writer.append(
-                "answers",
-                AnswerRow(*where, offer.start, offer.start, offer.id, offer.text, "recovered"),
-            )
+            row = AnswerRow(*where, offer.start, offer.start, offer.id, offer.text, "recovered")
+            writer.append("answers", row._replace(origins=offer.origins or None))

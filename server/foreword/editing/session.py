@@ -13,11 +13,15 @@ from foreword.editing.protocol import (
     Copy,
     Edit,
     Hello,
+    Join,
+    Lookup,
     Ranged,
     RefusedError,
+    Split,
     State,
 )
 from foreword.editing.provenance import Provenance
+from foreword.editing.regrouping import regrouping
 from foreword.text.document import Document
 from foreword.text.log import Event, to_json
 from foreword.text.origins import Piece
@@ -58,8 +62,10 @@ class Session:
     def apply(self, event: ClientEvent, now: datetime) -> Event:
         """Carry out a new event, and return its row for the log."""
         columns, detail = _split_fields(event)
-        if isinstance(event, Ranged | Confirm):
+        if isinstance(event, Ranged | Confirm | Lookup):
             columns |= self._derive(event, self._segment(event))
+        elif isinstance(event, Join | Split):
+            detail |= regrouping(event, self._segment(event), self.document)
         row = Event(
             document_id=self.document.id,
             client=self.client,
@@ -71,16 +77,18 @@ class Session:
         self.document.apply(row)
         return row
 
-    def _segment(self, event: Ranged | Confirm) -> Segment:
+    def _segment(self, event: Ranged | Confirm | Lookup | Join | Split) -> Segment:
         segment = self.document.segments.get(event.segment)
         if segment is None:
             raise RefusedError("range", f"There is no segment {event.segment}.", event.seq)
+        if segment.locked and isinstance(event, Edit | Accept | Confirm | Join | Split):
+            raise RefusedError("locked", "The file has locked this segment.", event.seq)
         if isinstance(event, Ranged) and not event.start <= event.end <= len(segment.text):
             problem = f"{event.start}..{event.end} is not within 0..{len(segment.text)}."
             raise RefusedError("range", f"{problem} Offsets count code points.", event.seq)
         return segment
 
-    def _derive(self, event: Ranged | Confirm, segment: Segment) -> dict[str, Any]:
+    def _derive(self, event: Ranged | Confirm | Lookup, segment: Segment) -> dict[str, Any]:
         """The columns that the server works out for itself."""
         if not isinstance(event, Edit | Accept | Copy):
             return {}
@@ -96,9 +104,11 @@ class Session:
                 columns["origins"] = self.provenance.of_edit(event, segment).origins
             else:
                 offer = self.provenance.offer_for(event, segment)
-                columns["origins"] = Piece.of(
-                    event.text, "model" if offer else "unverified"
-                ).origins
+                columns["origins"] = (
+                    offer.origins_of(event.start, event.text)
+                    if offer
+                    else Piece.of(event.text, "unverified").origins
+                )
                 columns["cause"] = "draft" if offer and offer.draft else "take"
         if selected.text:
             self.provenance.hold(self.client, event.seq, selected)

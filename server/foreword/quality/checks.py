@@ -1,7 +1,8 @@
 """The checks that run when a segment is confirmed. They warn, and never bar it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
 from foreword.quality.finding import Finding, listed
 from foreword.quality.marks import check_marks, wording
@@ -11,8 +12,11 @@ from foreword_models.prediction.request import Term
 
 __all__ = ["Finding", "check"]
 
-Uses = Callable[[str, str], bool]
-"""Whether a translation has a term in some form."""
+
+class Uses(Protocol):
+    def __call__(self, target_text: str, term_text: str, loosely: bool = True) -> bool:
+        """Whether a translation has a term in some form, or `loosely` even a related word."""
+
 
 SENTENCE_WEIGHT = 5
 """A word counts 1, and one in lower case also its letters. A name seldom comes to so much."""
@@ -70,7 +74,7 @@ def _check_terms(source: str, target: str, terms: Sequence[Term], uses: Uses) ->
         barred = [
             word
             for word in term.forbidden
-            if uses(target, word) and not any(uses(each, word) for each in allowed)
+            if uses(target, word, loosely=False) and not any(uses(each, word) for each in allowed)
         ]
         if barred:
             instead = f" Use {listed(term.targets)}." if term.targets else ""

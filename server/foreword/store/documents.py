@@ -1,7 +1,6 @@
 """Documents as stored: a row, its segments, and the event up to which they are current."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,11 +9,12 @@ from duckdb import DuckDBPyConnection
 
 from foreword.clock import now
 from foreword.errors import NotFoundError
-from foreword.store import history, projects
+from foreword.store import collections, files, history, projects, segments
 from foreword.text.document import ClientMark, Document
 from foreword.text.log import to_json
-from foreword.text.segment import Segment
 from foreword_models.assist import Assist
+
+UNFINISHED = -1
 
 
 class Listing(NamedTuple):
@@ -28,25 +28,26 @@ class Listing(NamedTuple):
     words: int
     segments: int
     confirmed: int
+    file_name: str | None
 
 
-def create(db: DuckDBPyConnection, owner: str, project: str | None, document: Document) -> None:
-    project_id = projects.find_or_create(db, owner, project).id
+def create(db: DuckDBPyConnection, owner: str, document: Document, file: bytes) -> None:
+    """It is kept only if a checkpoint follows, with the events that brought its first text."""
+    projects.get(db, owner, document.project_id)
     assist, created = to_json(document.assist), now()
     db.execute(
         """INSERT INTO documents (id, owner, project_id, kind, title, source_lang, target_lang,
-            first_assist, assist, created_at, updated_at)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            first_assist, assist, created_at, updated_at, file_name, remarks, saved_event)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [
-            *(document.id, owner, project_id, document.kind, document.title),
+            *(document.id, owner, document.project_id, document.kind, document.title),
             *(document.source_lang, document.target_lang, assist, assist, created, created),
+            *(document.file_name, to_json(document.remarks), UNFINISHED),
         ],
     )
-    with db.appender("segments") as appender:
-        appender.append_rows(
-            (document.id, position, s.id, s.source, s.separator, "", "", False, False)
-            for position, s in enumerate(document.segments.values())
-        )
+    segments.insert(db, document.id, list(enumerate(document.segments.values())))
+    files.store(db, document.id, file)
+    _count_words(db, document.id)
 
 
 def check_owner(db: DuckDBPyConnection, owner: str, document_id: str) -> None:
@@ -58,45 +59,35 @@ def check_owner(db: DuckDBPyConnection, owner: str, document_id: str) -> None:
 def heading(db: DuckDBPyConnection, owner: str, document_id: str) -> Document:
     """The document without its segments."""
     check_owner(db, owner, document_id)
-    [(kind, title, source_lang, target_lang, assist, revision, clients)] = db.execute(
-        """SELECT kind, title, source_lang, target_lang, assist, revision, clients
+    [(*facts, assist, revision, clients, project_id, file_name, remarks)] = db.execute(
+        """SELECT kind, title, source_lang, target_lang, assist, revision, clients, project_id,
+            file_name, remarks::VARCHAR[]
         FROM documents WHERE id = ?""",
         [document_id],
     ).fetchall()
+    kind, title, source_lang, target_lang = facts
     return Document(
-        document_id,
-        kind,
-        title,
-        source_lang,
-        target_lang,
-        msgspec.json.decode(assist, type=Assist),
+        *(document_id, kind, title, source_lang, target_lang),
+        assist=msgspec.json.decode(assist, type=Assist),
         segments={},
         revision=revision,
         clients=msgspec.json.decode(clients, type=dict[str, ClientMark]),
+        project_id=project_id,
+        file_name=file_name,
+        remarks=tuple(remarks),
     )
-
-
-def project_of(db: DuckDBPyConnection, owner: str, document_id: str) -> projects.Project:
-    query = "SELECT project_id FROM documents WHERE id = ?"
-    return projects.get(db, owner, db.execute(query, [document_id]).fetchall()[0][0])
 
 
 def load(db: DuckDBPyConnection, owner: str, document_id: str) -> Document:
     """Reads no events, so it takes the same time however long the log is."""
     document = heading(db, owner, document_id)
-    rows = db.execute(
-        """SELECT id, source, separator, text, origins, confirmed, touched
-        FROM segments WHERE document_id = ? ORDER BY position""",
-        [document_id],
-    ).fetchall()
-    document.segments = {row[0]: Segment(*row) for row in rows}
+    document.segments = segments.load(db, document_id)
     return document
 
 
 def checkpoint(document: Document, last_event: int) -> Callable[[DuckDBPyConnection], None]:
     """Capture the document now, and return the change that stores it."""
-    changed = [replace(document.segments[id]) for id in document.changed_segments]
-    document.changed_segments.clear()
+    store_segments = segments.capture(document)
     state = [to_json(document.assist), document.revision, to_json(document.clients), last_event]
 
     def store(db: DuckDBPyConnection) -> None:
@@ -105,26 +96,18 @@ def checkpoint(document: Document, last_event: int) -> Callable[[DuckDBPyConnect
             WHERE id = ?""",
             [*state, document.id],
         )
-        if not changed:
-            return
-        columns = ["document_id", "id", "text", "origins", "confirmed", "touched"]
-        with db.appender("segments", columns=columns, action="update", key=columns[:2]) as appender:
-            appender.append_rows(
-                (document.id, s.id, s.text, s.origins, s.confirmed, s.touched) for s in changed
-            )
-        db.execute(
-            r"""UPDATE documents SET updated_at = $now, words = (
-                SELECT sum(len(regexp_extract_all(text, '\S+')))
-                FROM segments WHERE document_id = $id
-            ) WHERE id = $id""",
-            {"now": now(), "id": document.id},
-        )
+        if store_segments:
+            store_segments(db)
+            _count_words(db, document.id)
 
     return store
 
 
 def recover(db: DuckDBPyConnection) -> None:
     """After a crash, replay the events that came after each document's last checkpoint."""
+    query = "SELECT id FROM documents WHERE saved_event = ?"
+    for (unfinished,) in db.execute(query, [UNFINISHED]).fetchall():
+        delete(db, unfinished)
     behind = db.execute(
         """SELECT documents.id, owner, saved_event, max(events.id)
         FROM events JOIN documents ON documents.id = document_id
@@ -139,7 +122,7 @@ def recover(db: DuckDBPyConnection) -> None:
 def listings(db: DuckDBPyConnection, owner: str, project_id: str | None = None) -> list[Listing]:
     rows = db.execute(
         """SELECT documents.id, project_id, kind, title, source_lang, target_lang, updated_at,
-            words, count(*), count(*) FILTER (confirmed)
+            words, count(*), count(*) FILTER (confirmed OR locked), file_name
         FROM documents JOIN segments ON document_id = documents.id
         WHERE owner = ? AND project_id = coalesce(?, project_id)
         GROUP BY ALL ORDER BY updated_at DESC""",
@@ -154,7 +137,18 @@ def rename(db: DuckDBPyConnection, owner: str, document_id: str, title: str) -> 
 
 
 def delete(db: DuckDBPyConnection, document_id: str) -> None:
-    for table in ("events", "answers", "segments"):
+    for table in ("events", "answers", "segments", "files"):
         db.execute(f"DELETE FROM {table} WHERE document_id = ?", [document_id])
     db.execute("DELETE FROM documents WHERE id = ?", [document_id])
+    collections.delete(db, "document_id", document_id)
     db.execute("UPDATE meta SET erasure_due = true")
+
+
+def _count_words(db: DuckDBPyConnection, document_id: str) -> None:
+    db.execute(
+        r"""UPDATE documents SET updated_at = $now, words = (
+            SELECT coalesce(sum(len(regexp_extract_all(text, '\S+'))), 0)
+            FROM segments WHERE document_id = $id
+        ) WHERE id = $id""",
+        {"now": now(), "id": document_id},
+    )

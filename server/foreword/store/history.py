@@ -28,14 +28,14 @@ def held_text(db: DuckDBPyConnection, document_id: str, client: str, seq: int) -
 
 def offers(
     db: DuckDBPyConnection, document_id: str, suggestion: str
-) -> list[tuple[int, int, str, tuple[str, ...], bool]]:
-    """Segment, start, text, alternatives and whether it is a draft, for each of its answers."""
+) -> list[tuple[int, int, str, tuple[str, ...], bool, str]]:
+    """The fields of an `Offer` after its id, for each of its answers."""
     rows = db.execute(
-        """SELECT segment, start_offset, text, alternatives, choice = 'draft' FROM answers
+        """SELECT segment, start_offset, text, alternatives, choice = 'draft', origins FROM answers
         WHERE suggestion = ? AND document_id = ? ORDER BY id""",
         [suggestion, document_id],
     ).fetchall()
     return [
-        (segment, start, text, tuple(json.loads(others)), draft)
-        for segment, start, text, others, draft in rows
+        (segment, start, text, tuple(json.loads(others)), draft, origins or "")
+        for segment, start, text, others, draft, origins in rows
     ]

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from foreword.clock import now
 from foreword.errors import BadInputError, NotFoundError
+from foreword.store import collections
 
 DEFAULT_NAME = "My documents"
 
@@ -52,6 +53,7 @@ def delete(db: DuckDBPyConnection, owner: str, project_id: str) -> None:
         raise BadInputError("The default project cannot be deleted.")
     if db.execute("SELECT 1 FROM documents WHERE project_id = ?", [project_id]).fetchall():
         raise BadInputError("This project still has documents. Delete them first.")
+    collections.delete(db, "project_id", project_id)
     db.execute("DELETE FROM projects WHERE id = ?", [project_id])
     db.execute("UPDATE meta SET erasure_due = true")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 TEXT_CHANGES = ("edit", "accept", "import")
+REGROUPINGS = ("join", "split")
 
 
 def to_json(value: object) -> str:
@@ -51,3 +52,4 @@ class AnswerRow(NamedTuple):
     utilities: str = "{}"
     model: str | None = None
     latency_ms: float | None = None
+    origins: str | None = None

@@ -1,20 +1,39 @@
 """One stretch of a document's text, with its source if it is a translation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from foreword.text.origins import Piece
+from msgspec import Struct
+
+from foreword.text.origins import Piece, spans
+from foreword_models.tags import TAG, tag_kind, tag_number
+
+
+class TagDescription(Struct):
+    character: str
+    kind: str
+    number: int
+    markup: str
 
 
 @dataclass(slots=True)
 class Segment:
+    """Its fields are the columns of the table `segments`."""
+
     id: int
     source: str = ""
     separator: str = ""
-    """The white space that follows it in an export."""
+    """What lies between it and the next segment: white space, and tags such as a line break."""
     text: str = ""
     origins: str = ""
     confirmed: bool = False
     touched: bool = False
+    unit: int | None = None
+    """The place in the file that it belongs to, if the document came from a file."""
+    tags: dict[str, str] = field(default_factory=dict)
+    locked: bool = False
+    context: str = ""
+    notes: tuple[str, ...] = ()
+    file: str = ""
 
     def part(self, start: int, end: int) -> Piece:
         return Piece(self.text, self.origins).part(start, end)
@@ -23,3 +42,64 @@ class Segment:
         self.text = "".join((self.text[:start], piece.text, self.text[end:]))
         self.origins = "".join((self.origins[:start], piece.origins, self.origins[end:]))
         self.confirmed, self.touched = False, True
+
+    def joined(self, following: "Segment", id: int) -> "Segment":
+        glue = Piece.of(self.separator if self.text and following.text else "", "imported")
+        return replace(
+            self,
+            id=id,
+            source=self.source + self.separator + following.source,
+            separator=following.separator,
+            text=self.text + glue.text + following.text,
+            origins=self.origins + glue.origins + following.origins,
+            confirmed=False,
+            touched=bool(self.text or following.text),
+            tags=self.tags | following.tags,
+        )
+
+    def split(self, source_offset: int, offset: int, id: int) -> list["Segment"]:
+        """The halves take `id` and the one after it. `offset` is where the target is cut."""
+        left, right = self.source[:source_offset].rstrip(), self.source[source_offset:].lstrip()
+        between = self.source[len(left) : len(self.source) - len(right)]
+        halves = [
+            (left, between, *self.part(0, offset)),
+            (right, self.separator, *self.part(offset, len(self.text))),
+        ]
+        return [
+            replace(
+                self,
+                id=id + place,
+                source=source,
+                separator=separator,
+                text=text,
+                origins=origins,
+                confirmed=False,
+                touched=bool(text),
+            )
+            for place, (source, separator, text, origins) in enumerate(halves)
+        ]
+
+    def describe(self) -> dict[str, object]:
+        """For the socket and the API. What only a file can give is left out where it is empty."""
+        description = {
+            "id": self.id,
+            "source": self.source,
+            "text": self.text,
+            "spans": spans(self.origins),
+            "separator": self.separator,
+            "confirmed": self.confirmed,
+            "tags": [
+                TagDescription(tag, tag_kind(tag), tag_number(tag), markup)
+                for tag, markup in self.tags.items()
+            ],
+        }
+        if self.unit is not None:
+            description["unit"] = self.unit
+            for name in ("locked", "context", "notes", "file"):
+                if value := getattr(self, name):
+                    description[name] = value
+        return description
+
+
+def tags_in(text: str, table: dict[str, str]) -> dict[str, str]:
+    return {tag: table[tag] for tag in TAG.findall(text) if tag in table} if table else {}

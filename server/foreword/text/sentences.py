@@ -1,28 +1,63 @@
-"""Cutting a pasted source into segments."""
+"""Cutting a source into segments, and putting their translations together again."""
 
 import re
+from collections.abc import Sequence
 
 import sentencex
 
 from foreword.text.segment import Segment
+from foreword_models.catalog.card import base_language
+from foreword_models.tags import TAG, tag_kind
 
 WRAPPED_LINE = 40
 """A line this long that stops in mid-sentence was broken by a PDF or an e-mail."""
+UNSPACED_LANGUAGES = ("ja", "zh", "yue")
 _LIST_NUMBER = re.compile(r"\s*[\d.]+\s*")
+_FULL_WIDTH_STOP = re.compile(r"[。！？][」』”）]*\Z")
 
 
 def split_source(text: str, language: str) -> list[Segment]:
-    """Each line's sentences, with the space between them kept for the export."""
+    """Each line's sentences, with what lies between them kept for the export."""
     segments: list[Segment] = []
     for line in _unwrapped(text.strip().splitlines(keepends=True)):
-        for stretch in _sentences(line, language) if line.strip() else [line]:
-            source = stretch.strip()
-            lead, _, trail = stretch.partition(source) if source else (stretch, "", "")
+        for stretch in _sentences(line, base_language(language)) if line.strip() else [line]:
+            lead, source, trail = margins(stretch)
             if segments:
                 segments[-1].separator += lead
             if source:
                 segments.append(Segment(len(segments), source, trail))
     return segments
+
+
+def margins(text: str) -> tuple[str, str, str]:
+    """Part the text from the white space and the lone tags at its two ends."""
+    start, end = 0, len(text)
+    while start < end and _is_filler(text[start]):
+        start += 1
+    while end > start and _is_filler(text[end - 1]):
+        end -= 1
+    return text[:start], text[start:end], text[end:]
+
+
+def put_together(segments: Sequence[Segment], language: str | None) -> str:
+    """An untranslated segment keeps its source, so that nothing silently goes missing."""
+    is_unspaced = base_language(language or "") in UNSPACED_LANGUAGES
+    parts = []
+    for segment, following in zip(segments, [*segments[1:], None], strict=True):
+        between = segment.separator
+        if following and (segment.text or following.text) and not between.strip(" "):
+            if segment.text[-1:].isspace() or following.text[:1].isspace():
+                between = ""
+            elif segment.text and is_unspaced:
+                between = "" if _FULL_WIDTH_STOP.search(segment.text) else between
+            elif not is_unspaced:
+                between = between or " "
+        parts += [segment.text or segment.source, between]
+    return "".join(parts)
+
+
+def _is_filler(character: str) -> bool:
+    return character.isspace() or (bool(TAG.match(character)) and tag_kind(character) == "lone")
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
@@ -38,12 +73,27 @@ def _unwrapped(lines: list[str]) -> list[str]:
 
 def _sentences(line: str, language: str) -> list[str]:
     """Cut at the ends of the splitter's sentences, so that no character can be lost."""
-    stretches, start = [], 0
-    flat = line.replace("\r", " ").replace("\n", " ")
-    for sentence in sentencex.segment(language, flat):
-        found = flat.find(sentence.strip(), start)
-        if found >= 0 and not _LIST_NUMBER.fullmatch(sentence):
-            end = found + len(sentence.strip())
+    words, places = _for_splitter(line)
+    stretches, start, reached = [], 0, 0
+    for sentence in sentencex.segment(language, words):
+        found = words.find(sentence.strip(), reached)
+        if found >= 0 and sentence.strip() and not _LIST_NUMBER.fullmatch(sentence):
+            reached = found + len(sentence.strip())
+            end = places[reached - 1] + 1
+            while TAG.match(line, end) and tag_kind(line[end]) == "close":
+                end += 1
             stretches.append(line[start:end])
             start = end
+    if stretches and not words[reached:].strip():  # Tags alone make no sentence.
+        return [*stretches[:-1], stretches[-1] + line[start:]]
     return [*stretches, line[start:]]
+
+
+def _for_splitter(line: str) -> tuple[str, Sequence[int]]:
+    """The line as a reader sees it, and each of those characters' place in the line."""
+    line = line.replace("\r", " ").replace("\n", " ")
+    if not TAG.search(line):
+        return line, range(len(line))
+    seen_as = {"open": "", "close": "", "lone": " ", "placeholder": "X"}
+    seen = [seen_as[tag_kind(c)] if TAG.match(c) else c for c in line]
+    return "".join(seen), [place for place, character in enumerate(seen) if character]

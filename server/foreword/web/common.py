@@ -30,11 +30,19 @@ async def json_body(request: Asking, shape: type[T]) -> T:
 
 
 async def form_body(request: Asking, shape: type[T]) -> T:
-    """Fields left blank count as not given."""
     try:
         fields = parse_qsl((await request.body()).decode(), max_num_fields=50)
-        return msgspec.convert({name: value for name, value in fields if value.strip()}, shape)
-    except (msgspec.ValidationError, ValueError) as error:
+    except ValueError as error:
+        raise BadInputError(str(error)) from None
+    return convert_form(dict(fields), shape)
+
+
+def convert_form(fields: dict[str, str], shape: type[T], more: dict[str, Any] | None = None) -> T:
+    """Fields left blank count as not given."""
+    given = {name: value for name, value in fields.items() if value.strip()}
+    try:
+        return msgspec.convert(given | (more or {}), shape)
+    except msgspec.ValidationError as error:
         blank = re.search(r"missing required field `(\w+)`", str(error))
         raise BadInputError(f"The {blank[1]} cannot be blank." if blank else str(error)) from None
 

@@ -11,7 +11,7 @@ from litestar.response import Template
 
 from foreword import limits
 from foreword.editing.connection import Connection, Transport
-from foreword.store import documents
+from foreword.store import documents, projects
 from foreword.text.document import Document
 from foreword.web.common import Asking, page, services_of
 from foreword_models.choice import Choice
@@ -28,7 +28,7 @@ async def show(request: Asking, document_id: FromPath[str]) -> Template:
         request,
         "editor.html",
         document=document,
-        project=await services.writer.run(documents.project_of, request.user, document_id),
+        project=await services.writer.run(projects.get, request.user, document.project_id),
         max_characters=limits.SEGMENT_CHARACTERS,
         choice=_model_line(document, services.models, retry=True),
     )

@@ -1,22 +1,21 @@
 """The list of documents, and what can be done from it."""
 
 import asyncio
-from typing import Literal
 
 from litestar import Response, delete, get, post
 from litestar.params import FromPath
 from litestar.response import Template
 from msgspec import Struct, structs
 
-from foreword import library
-from foreword.errors import NotFoundError
-from foreword.languages import LANGUAGES
-from foreword.library import Language, Name, NewDocument
-from foreword.store import documents, projects
+from foreword import jobs, languages, library, limits
+from foreword.errors import BadInputError, NotFoundError
+from foreword.formats import registry
+from foreword.library import Name, NewDocument
+from foreword.store import collections, documents, projects
 from foreword.text.sentences import split_source
 from foreword.web.common import Asking, form_body, go_to, page, services_of
+from foreword.web.files import uploaded
 from foreword_frontend import SAMPLES
-from foreword_models.catalog.card import T5_PROMPTS
 
 SAMPLE_DOCUMENTS = {
     "translation": NewDocument(
@@ -26,12 +25,7 @@ SAMPLE_DOCUMENTS = {
 }
 
 
-class DocumentForm(Struct):
-    kind: Literal["writing", "translation"]
-    project: Name
-    title: Name | None = None
-    source_lang: Language | None = None
-    target_lang: Language | None = None
+class TranslationForm(jobs.JobOptions):
     source: str = ""
 
 
@@ -44,25 +38,45 @@ async def show(request: Asking, project_id: FromPath[str | None] = None) -> Temp
     services = services_of(request)
     services.open_documents.save_all()
     project = await services.writer.run(projects.get, request.user, project_id)
-    added = (pair for card in services.models.shelf.cards() for pair in card.prompts)
+    listings = await services.writer.run(documents.listings, request.user, project.id)
+    pairs = ((each.source_lang, each.target_lang) for each in listings if each.source_lang)
+    pair = next(pairs, ("en", "fr"))
     return page(
         request,
         "home.html",
         project=project,
         projects=await services.writer.run(projects.all_of, request.user),
-        documents=await services.writer.run(documents.listings, request.user, project.id),
-        languages=LANGUAGES,
-        helped_pairs=[pair.split("-") for pair in sorted({*T5_PROMPTS, *added})],
+        documents=listings,
+        collections=await services.writer.run(collections.all_of, request.user, project.id),
+        languages=languages.offered(*pair),
+        pair=pair,
+        accepted={
+            "job": ",".join(registry.FORMATS),
+            "memory": ",".join(registry.MEMORY_READERS),
+            "glossary": ",".join(registry.GLOSSARY_READERS),
+        },
     )
 
 
-@post("/documents")
-async def create(request: Asking) -> Response[str]:
-    form = await form_body(request, DocumentForm)
+@post("/projects/{project_id:str}/drafts")
+async def create_draft(request: Asking, project_id: FromPath[str]) -> Response[str]:
+    return await _open_new(request, NewDocument("writing"), project_id, "")
+
+
+@post("/translations")
+async def create_translation(request: Asking) -> Response[str]:
+    services = services_of(request)
+    uploads, form = await uploaded(request, TranslationForm, limits.FILE_BYTES)
+    if bool(uploads) == bool(form.source):
+        raise BadInputError("Choose files or paste a text" + (", not both." if uploads else "."))
+    project = await services.writer.run(projects.get, request.user, form.project)
+    if uploads:
+        files = [jobs.File(file.filename, await file.read()) for file in uploads]
+        return go_to(f"/documents/{await jobs.import_job(services, request.user, files, form)}")
     new = NewDocument(
-        form.kind, form.title, source_lang=form.source_lang, target_lang=form.target_lang
+        "translation", form.title, source_lang=form.source_lang, target_lang=form.target_lang
     )
-    return await _open_new(request, new, form.project, form.source.replace("\r\n", "\n"))
+    return await _open_new(request, new, project.id, form.source.replace("\r\n", "\n"))
 
 
 @post("/projects/{project_id:str}/samples/{kind:str}")
@@ -124,6 +138,6 @@ async def remove_project(request: Asking, project_id: FromPath[str]) -> Response
 
 
 ROUTES = [
-    *(show, create, create_sample, rename, remove),
+    *(show, create_draft, create_translation, create_sample, rename, remove),
     *(create_project, rename_project, remove_project),
 ]

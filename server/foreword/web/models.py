@@ -8,7 +8,7 @@ from litestar.response import Template
 from msgspec import Struct
 
 from foreword.errors import BadInputError
-from foreword.languages import LANGUAGES, language_name
+from foreword.languages import language_name, offered
 from foreword.library import Language, Name
 from foreword.web.common import Asking, form_body, page, services_of
 from foreword_models.assist import MODEL_NAME
@@ -79,7 +79,7 @@ def _page(request: Asking, template: str = "models_list.html", said: str = "") -
         ],
         awaited={name: it for name, it in (refused | pool.unready).items() if name not in cards},
         is_busy=any(status.stage != "failed" for status in pool.unready.values()),
-        languages=LANGUAGES,
+        languages=offered(),
         said=said,
     )
 

@@ -1,0 +1,74 @@
+"""From a file's units to a document's segments, and back."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from foreword.errors import StorageError
+from foreword.formats.content import Translation, Unit
+from foreword.text.origins import Piece
+from foreword.text.segment import Segment, tags_in
+from foreword.text.sentences import margins, put_together, split_source
+from foreword_models.tags import TAG, tag_character, tag_kind, tag_number
+
+
+def to_segments(units: Iterable[Unit], language: str) -> Iterable[Segment]:
+    """A unit's outer white space, and tags around a whole paragraph, stay out of sight."""
+    count = 0
+    for place, unit in enumerate(units):
+        for segment in _sentences(unit, language) if unit.prose else _whole(unit):
+            segment.id, segment.unit, segment.locked = count, place, unit.locked
+            segment.context, segment.notes, segment.file = unit.context, unit.notes, unit.file
+            segment.tags = tags_in(segment.source + segment.separator + segment.text, unit.tags)
+            count += 1
+            yield segment
+
+
+def to_changes(
+    units: Sequence[Unit], segments: Iterable[Segment], language: str
+) -> dict[int, Translation]:
+    changes = {}
+    for place, grouped in groupby(segments, lambda segment: segment.unit or 0):
+        parts = list(grouped)
+        unit = units[place] if place < len(units) else Unit("")
+        source = "".join(part.source + part.separator for part in parts)
+        if source not in unit.source:
+            raise StorageError("The stored file no longer reads as it did, so it is not exported.")
+        text = put_together(parts, language) if any(part.text for part in parts) else ""
+        confirmed = bool(text) and all(part.confirmed for part in parts)
+        old = unit.target.strip()
+        if text == old and confirmed == (unit.confirmed and bool(old)):
+            continue
+        if text == old:
+            text = unit.target
+        elif text:
+            text = _within(unit.target, old, text) if old else _within(unit.source, source, text)
+        changes[place] = Translation(text, confirmed)
+    return changes
+
+
+def _whole(unit: Unit) -> list[Segment]:
+    source, target = unit.source.strip(), Piece.of(unit.target.strip(), "imported")
+    if not (source or target.text):
+        return []
+    has_text = bool(target.text)
+    return [Segment(0, source, "", *target, unit.confirmed and has_text, touched=has_text)]
+
+
+def _sentences(unit: Unit, language: str) -> list[Segment]:
+    core = margins(unit.source)[1]
+    while _is_wrapped(core):
+        core = margins(core[1:-1])[1]
+    return split_source(core, language) if any(map(str.isalnum, core)) else []
+
+
+def _is_wrapped(text: str) -> bool:
+    if not (TAG.match(text) and tag_kind(text[0]) == "open"):
+        return False
+    return text.find(tag_character("close", tag_number(text[0]))) == len(text) - 1
+
+
+def _within(whole: str, core: str, text: str) -> str:
+    """Put `text` in the place of `core`, without doubling white space that was typed as well."""
+    lead, _, trail = whole.partition(core)
+    text = text.lstrip() if lead[-1:].isspace() else text
+    return lead + (text.rstrip() if trail[:1].isspace() else text) + trail

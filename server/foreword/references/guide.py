@@ -1,0 +1,34 @@
+"""One socket's view of its job's references."""
+
+import asyncio
+
+from foreword.references.cabinet import Cabinet
+from foreword.references.desk import Desk, Guidance
+from foreword.text.document import Document
+from foreword.text.segment import Segment
+
+
+class Guide:
+    """A segment is looked up once, however many keys are typed in it."""
+
+    def __init__(self, cabinet: Cabinet, person: str, job: Document) -> None:
+        self._cabinet, self._person, self._job = cabinet, person, job
+        self._latest: tuple[tuple[int, int, bool], asyncio.Task[Guidance]] | None = None
+
+    async def desk(self) -> Desk:
+        return await self._cabinet.desk(self._person, self._job)
+
+    async def guidance(self, segment: Segment) -> Guidance:
+        if not segment.source:
+            return Guidance()
+        key = (segment.id, self._cabinet.version, self._job.assist.learn)
+        if self._latest is None or self._latest[0] != key:
+            self._latest = key, asyncio.create_task(self._look_up(segment))
+        try:
+            return await asyncio.shield(self._latest[1])
+        except Exception:
+            self._latest = None
+            raise
+
+    async def _look_up(self, segment: Segment) -> Guidance:
+        return await asyncio.to_thread((await self.desk()).guidance, segment)

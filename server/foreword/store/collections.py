@@ -1,0 +1,142 @@
+"""Memories and glossaries: entries, each with a text in several languages."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from foreword.clock import now
+from foreword.errors import NotFoundError
+from foreword.formats.content import Variant
+from foreword.text.log import to_json
+
+Kind = Literal["memory", "glossary"]
+_IN_LANGUAGE = "lower(split_part(replace(lang, '_', '-'), '-', 1)) = "
+
+
+class Collection(NamedTuple):
+    id: str
+    project_id: str
+    document_id: str | None
+    """A memory that came in a package serves that job alone."""
+    kind: Kind
+    name: str
+    languages: list[str]
+    entries: int
+    created_at: datetime
+
+
+def begin(
+    db: DuckDBPyConnection, owner: str, project_id: str, kind: Kind, name: str, job: str | None
+) -> str:
+    """It stays out of sight until `finish`."""
+    collection_id = secrets.token_hex(8)
+    db.execute(
+        """INSERT INTO collections (id, owner, project_id, document_id, kind, name, created_at)
+        VALUES (?, ?, ?, ?, ?, ?, ?)""",
+        [collection_id, owner, project_id, job, kind, name, now()],
+    )
+    return collection_id
+
+
+def append(db: DuckDBPyConnection, collection_id: str, variants: Sequence[Variant]) -> None:
+    with db.appender("collection_texts") as appender:
+        appender.append_rows(
+            (collection_id, entry, lang, text, to_json(tags) if tags else None, note, forbidden)
+            for entry, lang, text, tags, note, forbidden in variants
+        )
+
+
+def finish(db: DuckDBPyConnection, collection_id: str, languages: list[str], entries: int) -> None:
+    query = "UPDATE collections SET languages = ?, entries = ? WHERE id = ? RETURNING id"
+    if not db.execute(query, [to_json(languages), entries, collection_id]).fetchall():
+        raise NotFoundError("Its project was deleted meanwhile.")
+
+
+def add_entry(
+    db: DuckDBPyConnection, owner: str, project_id: str, name: str, entry: Sequence[Variant]
+) -> None:
+    """To the project's glossary of this name, which is made if need be."""
+    held = (each for each in all_of(db, owner, project_id) if each.kind == "glossary")
+    known = next((each for each in held if each.name == name), None)
+    collection_id = known.id if known else begin(db, owner, project_id, "glossary", name, None)
+    count, languages = (known.entries, known.languages) if known else (0, [])
+    append(db, collection_id, [variant._replace(entry=count) for variant in entry])
+    languages = list(dict.fromkeys([*languages, *(variant.lang for variant in entry)]))
+    finish(db, collection_id, languages, count + 1)
+
+
+def all_of(db: DuckDBPyConnection, owner: str, project_id: str | None = None) -> list[Collection]:
+    """The oldest first."""
+    rows = db.execute(
+        """SELECT id, project_id, document_id, kind, name, languages::VARCHAR[], entries, created_at
+        FROM collections
+        WHERE owner = ? AND project_id = coalesce(?, project_id) AND entries IS NOT NULL
+        ORDER BY created_at""",
+        [owner, project_id],
+    ).fetchall()
+    return [Collection(*row) for row in rows]
+
+
+def get(db: DuckDBPyConnection, owner: str, kind: Kind, collection_id: str) -> Collection:
+    for collection in all_of(db, owner):
+        if (collection.id, collection.kind) == (collection_id, kind):
+            return collection
+    raise NotFoundError(f"There is no such {kind}. It may have been deleted.")
+
+
+def variants(db: DuckDBPyConnection, collection_id: str, first: int, count: int) -> list[Variant]:
+    """Those of `count` entries. Entries are numbered from 0, without gaps."""
+    rows = db.execute(
+        """SELECT entry, lang, text, tags, note, forbidden FROM collection_texts
+        WHERE collection_id = ? AND entry >= ? AND entry < ? ORDER BY entry, rowid""",
+        [collection_id, first, first + count],
+    ).fetchall()
+    return [
+        Variant(entry, lang, text, json.loads(tags) if tags else None, note, forbidden)
+        for entry, lang, text, tags, note, forbidden in rows
+    ]
+
+
+def pairs(
+    db: DuckDBPyConnection, collection_id: str, first: int, count: int, source: str, target: str
+) -> list[Any]:
+    """The same entries as rows of target language, source and target, in any region."""
+    return db.execute(
+        f"""WITH texts AS (
+            SELECT rowid AS place, * FROM collection_texts
+            WHERE collection_id = $id AND entry >= $first AND entry < $end
+        )
+        SELECT target.lang, source.text, target.text
+        FROM (FROM texts WHERE {_IN_LANGUAGE} $source) AS source
+        JOIN (FROM texts WHERE {_IN_LANGUAGE} $target) AS target USING (entry)
+        WHERE source.lang != target.lang ORDER BY entry, target.place""",
+        {"id": collection_id, "first": first, "end": first + count}
+        | {"source": source, "target": target},
+    ).fetchall()
+
+
+def delete(
+    db: DuckDBPyConnection, column: Literal["id", "project_id", "document_id"], id: str
+) -> None:
+    db.execute(
+        f"""DELETE FROM collection_texts WHERE collection_id IN (
+            SELECT id FROM collections WHERE {column} = $id
+        ) OR collection_id = $id""",
+        {"id": id},
+    )
+    db.execute(f"DELETE FROM collections WHERE {column} = ?", [id])
+    db.execute("UPDATE meta SET erasure_due = true")
+
+
+def recover(db: DuckDBPyConnection) -> None:
+    """Drop what a crash left half imported."""
+    for (unfinished,) in db.execute(
+        """SELECT id FROM collections
+        WHERE entries IS NULL OR document_id NOT IN (SELECT id FROM documents)
+            AND document_id IS NOT NULL"""
+    ).fetchall():
+        delete(db, "id", unfinished)
