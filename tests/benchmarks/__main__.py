@@ -2,7 +2,7 @@
 
 import click
 
-from tests.benchmarks import checks, lookup, peers, quality, scale, tags
+from tests.benchmarks import address, checks, lookup, peers, quality, scale, steering, tags
 
 COMMANDS = [
     checks.checks,
@@ -12,6 +12,9 @@ COMMANDS = [
     quality.confidence,
     scale.soak,
     scale.sizes,
+    steering.memory,
+    steering.terms,
+    address.address,
     tags.alignment,
     tags.tags,
     lookup.lookup,

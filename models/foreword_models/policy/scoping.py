@@ -22,6 +22,16 @@ class Forecast:
     ends_sentence: bool = False
     rivals: list[tuple[str, float]] = field(default_factory=list)
     """Other ways to begin, likeliest first."""
+    origins: str = ""
+    """As in a decision, for all the words."""
+
+    def add(self, word: str, probability: float, lent: bool = False) -> None:
+        self.words.append((word, probability))
+        self.origins += ("t" if lent else "m") * len(word)
+
+    @property
+    def text(self) -> str:
+        return "".join(word for word, _ in self.words)
 
 
 @dataclass(frozen=True)
@@ -73,13 +83,16 @@ def decide(forecast: Forecast, scope: Scope, costs: Costs, asked: bool = False) 
     else:
         choice, length = scope, _fixed_length(words, scope)
     alternatives = rows[1:] if choice == "list" and not asked else forecast.rivals
+    text = "".join(word for word, _ in words[:length])
+    origins = forecast.origins[: len(text)]
     return Decision(
         choice,
-        "".join(word for word, _ in words[:length]),
+        text,
         words[max(length, 1) - 1][1],
         tuple(alternatives) if length else (),
         tuple(words),
         utilities,
+        origins if "t" in origins else "",
     )
 
 

@@ -2,33 +2,27 @@
 
 import math
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 from foreword_models.assist import Scope
 from foreword_models.engines.vocabulary import UNKNOWN, Tokens
+from foreword_models.policy.calibration import Calibration
 from foreword_models.policy.scoping import Forecast, wants_more
 from foreword_models.prediction.fitting import CANDIDATES, Gap, rank_by_fit
 from foreword_models.prediction.lookahead import Lookahead
 from foreword_models.prediction.model import Model
+from foreword_models.prediction.patience import FULL, LIST, NONE, Patience
 from foreword_models.prediction.search import RIVAL_SHARE, Findings, Stem, Word
 from foreword_models.prediction.spelling import distinct_rivals, mended
+from foreword_models.prediction.steering.spot import Opinion, Spot
+from foreword_models.prediction.steering.steering import Steering
 from foreword_models.prediction.stems import Stems
 
-Patience = Literal["none", "little", "full", "list"]
-"""How long to wait for the model: never, only where no fair guess is at hand, until the best word
-is known, or until a list of them is."""
-
-ODDS: dict[Patience, float] = {"none": 20, "little": 20, "full": 3, "list": 1}
-"""The model is called if this many times a word's probability lies behind an unread path."""
-RIVALS = 2
-LISTED_RIVALS = 4
 LISTED_WORDS = 5
-LISTED_SHARE = 0.00002
-"""Somebody who asks for a list wants other words, even if the model is sure of its first."""
 MAX_FETCHES = 24
-LIST_WAITS = 16
+STEERED_WAITS = 3
+"""The model must judge words that are not its own, too."""
 HOPELESS_ODDS = 20
 """A word so much less likely than what is unread is no answer, however long the wait has been."""
 URGENCY = 8
@@ -42,6 +36,7 @@ class Caret:
     before: str
     after: str
     """The rest of the line."""
+    steering: Steering | None = None
 
 
 class Forecaster:
@@ -59,25 +54,29 @@ class Forecaster:
         self.forecast = Forecast()
         self.complete = True
 
-    async def run(self, patience: Patience) -> AsyncIterator[None]:
+    async def run(self, patience: Patience, word_is_over: bool = False) -> AsyncIterator[None]:
         """Fill in `forecast`, yielding before each wait for a later word."""
-        stem = self._stems.at_end_of(self._caret.before)
-        words = await self._first_words(stem, patience)
+        before, steering = self._caret.before, self._caret.steering
+        stem = self._stems.at_end_of(before)
+        over = word_is_over or bool(steering and not self._gap and steering.word_is_over(before))
+        stem = Stem(stem.whole_word) if over else stem
+        words = await self._first_words(
+            stem, Spot(before, over, listing=patience is LIST), patience
+        )
         if not words:
             return
         first = words[0]
-        floor = (LISTED_SHARE if patience == "list" else RIVAL_SHARE) * first.probability
+        floor = patience.rival_share * first.probability
         rivals = distinct_rivals(first, [word for word in words if word.probability >= floor])
-        del rivals[LISTED_RIVALS if patience == "list" else RIVALS :]
+        del rivals[patience.rivals :]
         calibrate = self._profile.first_word
-        self.forecast.words = [(first.text, calibrate(first.probability))]
-        self.forecast.rivals = [(word.text, calibrate(word.probability)) for word in rivals]
-        self.forecast.ends_sentence = first.ends_sentence
+        self.forecast = self._opening(first)
+        self.forecast.rivals = [(word.text, _chance(word, calibrate)) for word in rivals]
         if self._gap and (self._caret.source or not self._caret.after[0].isspace()):
             return
-        async for _ in self._extend(self.forecast, self._stems.path_after(stem, first), patience):
+        async for _ in self._extend(self.forecast, stem, first, patience):
             yield
-        if patience == "list" and not self._gap:
+        if patience is LIST and not self._gap:
             yield
             self.forecast.rivals = [await self._phrase(stem, word) for word in rivals]
 
@@ -88,18 +87,18 @@ class Forecaster:
         if probability >= self._profile.prefetch_floor:
             self._lookahead.prefetch(self._caret.source, path, self._profile.decode_floor)
 
-    async def _first_words(self, stem: Stem, patience: Patience) -> list[Word]:
-        count = 1 + (LISTED_RIVALS if patience == "list" else RIVALS)
-        findings = await self._search(stem, CANDIDATES if self._gap else count, patience)
+    async def _first_words(self, stem: Stem, spot: Spot, patience: Patience) -> list[Word]:
+        count = CANDIDATES if self._gap else 1 + patience.rivals
+        findings = await self._search(stem, spot, count, patience)
         self._wishes += [
             (mass * (URGENCY if path == stem.whole_word else 1), path)
             for mass, path in findings.unseen
         ]
         words = [word for word in map(self._legible, findings.words) if word]
         if self._gap:
-            words = await self._fit(self._gap, words) if patience != "none" else []
+            words = await self._fit(self._gap, words) if patience.waits else []
         # No text at all is the likeliest word where the sentence is over, or the gap is none.
-        if not words or not (words[0].text or patience == "list"):
+        if not words or not (words[0].text or patience is LIST):
             return []
         words = [word for word in words if word.text]
         return words if self._gap else sorted(words, key=_worth, reverse=True)
@@ -112,19 +111,30 @@ class Forecaster:
         rank = partial(rank_by_fit, self._model.engine, self._caret.source, words, paths)
         return await self._lookahead.call(rank)
 
+    def _opening(self, first: Word) -> Forecast:
+        forecast = Forecast(ends_sentence=first.ends_sentence)
+        forecast.add(first.text, _chance(first, self._profile.first_word), first.lent)
+        return forecast
+
+    def _path_after(self, stem: Stem, word: Word, forecast: Forecast) -> Tokens:
+        if self._caret.steering and word.tokens is None:
+            return self._stems.encode(self._caret.before + forecast.text)
+        return self._stems.path_after(stem, word)
+
     async def _extend(
-        self, forecast: Forecast, path: Tokens, patience: Patience
+        self, forecast: Forecast, stem: Stem, last: Word, patience: Patience
     ) -> AsyncIterator[None]:
-        insists = patience == "list" or self._scope == "sentence"
+        path = self._path_after(stem, last, forecast)
+        insists = patience is LIST or self._scope == "sentence"
         while self._wants_more(forecast, patience):
-            stem = Stem(path)
-            findings = self._model.searcher.next_words(self._lookup, stem, 1, word_is_over=True)
+            stem, spot = Stem(path), Spot(self._caret.before + forecast.text, word_is_over=True)
+            findings = self._next_words(stem, spot, 1)
             likely = forecast.words[-1][1] >= self._profile.extension_floor
-            may_wait = patience != "none" and (likely or insists)
-            if may_wait and findings.worth_fetching(ODDS["full"]) is not None:
+            may_wait = patience.waits and (likely or insists)
+            if may_wait and findings.worth_fetching(FULL.odds) is not None:
                 yield
-                findings = await self._search(stem, 1, "full", word_is_over=True)
-            if not findings.words or findings.worth_fetching(ODDS["none"]) is not None:
+                findings = await self._search(stem, spot, 1, FULL)
+            if not findings.words or findings.worth_fetching(NONE.odds) is not None:
                 break
             if (word := self._legible(findings.words[0])) is None:
                 break
@@ -132,11 +142,15 @@ class Forecaster:
                 break
             forecast.ends_sentence = word.ends_sentence
             if word.text:
-                likelihood = forecast.words[-1][1] * self._profile.later_word(word.probability)
-                forecast.words.append((word.text, likelihood))
-                path = self._stems.path_after(stem, word)
-        if not forecast.ends_sentence:
+                likelihood = forecast.words[-1][1] * _chance(word, self._profile.later_word)
+                forecast.add(word.text, likelihood, word.lent)
+                path, last = self._path_after(stem, word, forecast), word
+        if not (forecast.ends_sentence or (last.lent and self._goes_on_unaided(forecast, path))):
             self._wishes.append((forecast.words[-1][1], path))
+
+    def _goes_on_unaided(self, forecast: Forecast, path: Tokens) -> bool:
+        spot = Spot(self._caret.before + forecast.text, word_is_over=True)
+        return not self._next_words(Stem(path), spot, 1).unseen
 
     def _legible(self, word: Word) -> Word | None:
         """A whole sentence shows a mark for what the model cannot spell, so as not to stop."""
@@ -144,41 +158,55 @@ class Forecaster:
         return word if self._scope == "sentence" or UNKNOWN not in word.text else None
 
     def _wants_more(self, forecast: Forecast, patience: Patience) -> bool:
-        if patience == "list":
+        if patience is LIST:
             return len(forecast.words) < LISTED_WORDS and not forecast.ends_sentence
         return wants_more(forecast, self._scope)
 
     async def _phrase(self, stem: Stem, first: Word) -> tuple[str, float]:
-        probability = self._profile.first_word(first.probability)
-        phrase = Forecast([(first.text, probability)], first.ends_sentence)
-        async for _ in self._extend(phrase, self._stems.path_after(stem, first), "list"):
+        phrase = self._opening(first)
+        async for _ in self._extend(phrase, stem, first, LIST):
             pass
-        return "".join(word for word, _ in phrase.words), phrase.words[-1][1]
+        return phrase.text, phrase.words[-1][1]
 
-    async def _search(
-        self, stem: Stem, count: int, patience: Patience, word_is_over: bool = False
+    def _next_words(
+        self, stem: Stem, spot: Spot, count: int, share: float = RIVAL_SHARE
     ) -> Findings:
+        """From the distributions at hand. Only here does steering have its say."""
+        search = partial(self._model.searcher.next_words, self._lookup, stem)
+        findings = search(count, spot.word_is_over, share)
+        if (steering := self._caret.steering) is None:
+            return findings
+        spot = replace(spot, opinion=Opinion(self._model.searcher, self._lookup, self._stems, stem))
+        revised = steering.revise(spot, findings)
+        if findings.words and not revised.words:  # It has ruled out all that were found.
+            return steering.revise(spot, search(CANDIDATES, spot.word_is_over, LIST.rival_share))
+        return revised
+
+    async def _search(self, stem: Stem, spot: Spot, count: int, patience: Patience) -> Findings:
         floor = 0.0 if self._scope == "sentence" else self._profile.decode_floor
         # Choosing by fit, like a list, needs several words and not only the best.
-        several = patience == "list" or (self._gap is not None and count > 1 and patience == "full")
-        max_waits = LIST_WAITS if patience == "list" else self._profile.max_waits + several * count
-        share = LISTED_SHARE if several else RIVAL_SHARE
+        several = patience is LIST or (self._gap is not None and count > 1 and patience is FULL)
+        max_waits = patience.max_waits or self._profile.max_waits + several * count
+        max_waits += STEERED_WAITS if self._caret.steering else 0
+        share = LIST.rival_share if several else RIVAL_SHARE
         for fetches in range(MAX_FETCHES):
-            findings = self._model.searcher.next_words(
-                self._lookup, stem, count, word_is_over, share
-            )
+            findings = self._next_words(stem, spot, count, share)
             if fetches < max_waits:
-                path = findings.worth_fetching(ODDS[patience], count - 1 if several else 0)
+                path = findings.worth_fetching(patience.odds, count - 1 if several else 0)
             else:
                 path = findings.worth_fetching(HOPELESS_ODDS)
             if path is None:
                 return findings
-            # At a word's end little is lost by silence, since the next key finds the model ready.
-            if patience == "none" or (patience == "little" and path == stem.whole_word):
+            if not patience.waits or (path == stem.whole_word and not patience.waits_at_word_end):
                 self.complete = False
                 return Findings(unseen=findings.unseen)
             await self._lookahead.fetch(self._caret.source, path, floor)
         return Findings()
+
+
+def _chance(word: Word, calibrate: Calibration) -> float:
+    """That the person wants it. Calibration corrects the model, and not what steers it."""
+    return min(word.probability, 0.99) if word.lent else calibrate(word.probability)
 
 
 def _worth(word: Word) -> float:

@@ -48,6 +48,8 @@ class Word(NamedTuple):
     tokens: Tokens | None
     """Its tokens from the stem's path on, unless it is a guess that the model has not seen."""
     ends_sentence: bool = False
+    lent: bool = False
+    """It comes from a match or the glossary."""
 
 
 @dataclass
@@ -55,6 +57,8 @@ class Findings:
     words: list[Word] = field(default_factory=list)
     unseen: list[tuple[float, Tokens]] = field(default_factory=list)
     """Paths that the model would have to read, with the probability that lies behind each."""
+    typed: float = 0.0
+    """The probability of what is typed of the word, or 0 if the model has not read up to it."""
 
     def worth_fetching(self, odds: float, rank: int = 0) -> Tokens | None:
         """A path behind which lies `odds` times the probability of the word at that rank."""
@@ -118,6 +122,7 @@ class _Search:
                 for word in sorted(self.words.values(), key=lambda word: -word.probability)
             ],
             sorted(((mass * scale, path) for mass, path in self.unseen), reverse=True),
+            max(total, 1e-30),
         )
 
     def _settled(self, count: int, share: float) -> bool:

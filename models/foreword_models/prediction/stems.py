@@ -15,7 +15,7 @@ class Stems:
     """Tokenizers split at spaces, so each chunk between two is tokenized once and remembered."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+        self.vocabulary = vocabulary
         self._encode = lru_cache(2048)(vocabulary.encode)
         self._encode_block = lru_cache(8)(self._encode_chunks)
 
@@ -29,7 +29,7 @@ class Stems:
 
     def at_end_of(self, text: str) -> Stem:
         """The last word is left open, because its tokens may change as it grows."""
-        vocabulary, tokens = self._vocabulary, self.encode(text)
+        vocabulary, tokens = self.vocabulary, self.encode(text)
         if not tokens or text[-1].isspace():
             spaced = vocabulary.adds_space or text.endswith((" ", "\u00a0", "\u202f"))
             return Stem(tokens, b" " if spaced else b"")

@@ -3,14 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from functools import partial
 
-from foreword_models.policy.scoping import Decision, decide
+from foreword_models.policy.scoping import Decision, Forecast, decide
 from foreword_models.policy.utility import Costs
-from foreword_models.prediction.forecaster import Caret, Forecaster, Patience
+from foreword_models.prediction.forecaster import Caret, Forecaster
 from foreword_models.prediction.lookahead import Lookahead
 from foreword_models.prediction.model import Model
+from foreword_models.prediction.open_choices import open_choices
+from foreword_models.prediction.patience import FULL, LIST, LITTLE, NONE, Patience
 from foreword_models.prediction.request import Answer, Request
 from foreword_models.prediction.steering.exact import exact_decision
+from foreword_models.prediction.steering.steering import Steering, subject
+from foreword_models.prediction.steering.unaided import unaided_forecast
 from foreword_models.prediction.stems import Stems
 from foreword_models.words import inside_word
 
@@ -25,36 +30,54 @@ class Suggester:
         self._prompt = prompt
         self._lookahead = Lookahead(model.engine, model.scheduler) if model else None
         self._stems = Stems(model.engine.vocabulary) if model else None
+        self._subject: object = None
+        self._steering: Steering | None = None
+        self._last = Decision()
 
     async def suggest(self, request: Request) -> AsyncIterator[Answer]:
         """Each answer's text extends the last one's by whole words, and the last is `done`."""
         if self._lookahead:
             self._lookahead.forget_requests(stop_running=not request.typing_on)
-        caret = self._caret(request)
-        exact = exact_decision(request) if request.may_extend else None
-        if exact and not (request.asked and caret) and _extends(exact.text, request.showing):
-            yield Answer(exact, done=True)
+        steering, kept = self._steering_for(request), self._kept(request.showing)
+        caret = self._caret(request, steering)
+        if not request.may_extend:
+            yield Answer(kept, done=True)
             return
-        if not (caret and request.may_extend and self.model and self._lookahead and self._stems):
-            yield Answer(Decision("kept", request.showing) if request.showing else Decision(), True)
+        exact = exact_decision(request, steering.wording) if steering else None
+        if exact and not (request.asked and caret):
+            yield Answer(self._say(exact, kept), done=True)
             return
-        forecaster = Forecaster(self.model, self._lookahead, self._stems, caret, request.scope)
-        if shown := request.showing:
-            yield Answer(Decision("kept", shown), done=False)
+        if not (caret and self.model and self._lookahead and self._stems):
+            forecast = Forecast()
+            if steering:
+                steering.study(None, "")
+                forecast = unaided_forecast(steering, request.before, request.after, request.scope)
+            yield Answer(
+                _conclude(self._say(_decide(forecast, request), kept), forecast, request), True
+            )
+            return
+        if kept.text:
+            yield Answer(kept, done=False)
             await asyncio.sleep(0)
-
-        def decision() -> Decision:
-            costs = Costs(glance=request.glance_ms)
-            fresh = decide(forecaster.forecast, request.scope, costs, request.asked)
-            return fresh if _extends(fresh.text, shown) else Decision("kept", shown)
-
+        if steering and not steering.studied:
+            await self._lookahead.call(partial(steering.study, self.model.engine, self._prompt))
+        if caret.steering:
+            caret = replace(caret, source=self._prompt + caret.steering.source)
+        forecaster = Forecaster(self.model, self._lookahead, self._stems, caret, request.scope)
         async for _ in forecaster.run(_patience(request, self.model)):
-            if len((partial := decision()).text) > len(shown):
-                shown = partial.text
-                yield Answer(partial, done=False)
-        final = decision()
-        if request.draft and final.text and not forecaster.forecast.ends_sentence:
-            final = replace(final, text=final.text + CUT_SHORT)
+            so_far = self._say(_decide(forecaster.forecast, request), kept)
+            if len(so_far.text) > len(kept.text):
+                kept = self._kept(so_far.text)
+                yield Answer(so_far, done=False)
+        forecast = forecaster.forecast
+        if request.asked and request.target_lang and forecast.words and not caret.after.strip():
+            tools = self.model, self._lookahead, self._stems
+            rows = await open_choices(*tools, caret, request, forecast.text)
+            _list_first(forecast, rows, request, steering)
+        final = _decide(forecast, request)
+        if exact and len(exact.text) > len(final.text):
+            final = replace(final, text=exact.text, origins=exact.origins)
+        final = _conclude(self._say(final, kept), forecast, request)
         yield Answer(final, done=True, hurried=not (final.text or forecaster.complete))
         await asyncio.sleep(0)  # The answer goes out first, since a worker would take the GIL.
         forecaster.prefetch()
@@ -68,7 +91,30 @@ class Suggester:
         if self._lookahead:
             self._lookahead.close()
 
-    def _caret(self, request: Request) -> Caret | None:
+    def _steering_for(self, request: Request) -> Steering | None:
+        if (current := subject(request)) != self._subject:
+            self._subject, self._steering = current, None
+            if current:
+                self._steering = Steering(request, has_model=self.model is not None)
+        if self._steering:
+            self._steering.after = request.after
+        return self._steering
+
+    def _kept(self, showing: str) -> Decision:
+        """Grey text keeps the origins that it was first offered with."""
+        if not showing:
+            return Decision()
+        origins = self._last.origins[-len(showing) :] if self._last.text.endswith(showing) else ""
+        return Decision("kept", showing, origins=origins if "t" in origins else "")
+
+    def _say(self, fresh: Decision, kept: Decision) -> Decision:
+        """The fresh decision, if it leaves what is showing as it is."""
+        shown = kept.text
+        extends = fresh.text.startswith(shown) and not inside_word(fresh.text, len(shown))
+        self._last = fresh if extends else kept
+        return self._last
+
+    def _caret(self, request: Request, steering: Steering | None) -> Caret | None:
         if self.model is None:
             return None
         limit = self.model.profile.context_characters
@@ -80,17 +126,34 @@ class Suggester:
             # In int8, what a model predicts from its very first token is noise.
             return Caret("", request.before[start:] if start > 0 else f"\n{request.before}", after)
         if request.source.strip() and max(len(request.source), len(request.before)) <= limit:
-            return Caret(self._prompt + request.source, request.before, after)
+            return Caret(self._prompt + request.source, request.before, after, steering)
         return None
 
 
-def _extends(text: str, shown: str) -> bool:
-    return text.startswith(shown) and not inside_word(text, len(shown))
+def _decide(forecast: Forecast, request: Request) -> Decision:
+    return decide(forecast, request.scope, Costs(glance=request.glance_ms), request.asked)
+
+
+def _list_first(
+    forecast: Forecast, rows: list[str], request: Request, steering: Steering | None
+) -> None:
+    """The model's probability of a choice that it never makes says nothing, so they share one."""
+    if steering:
+        rows = [row for row in rows if not steering.wording.has_forbidden(request.terms, row)]
+    others = [rival for rival in forecast.rivals if rival[0] not in rows]
+    forecast.rivals = [(row, forecast.words[-1][1] / 2) for row in rows] + others
+
+
+def _conclude(decision: Decision, forecast: Forecast, request: Request) -> Decision:
+    if not (request.draft and decision.text) or forecast.ends_sentence:
+        return decision
+    origins = decision.origins and decision.origins + "m" * len(CUT_SHORT)
+    return replace(decision, text=decision.text + CUT_SHORT, origins=origins)
 
 
 def _patience(request: Request, model: Model) -> Patience:
     if request.asked:
-        return "list"
+        return LIST
     if request.showing:
-        return "none"
-    return "little" if request.typing_on and not model.profile.waits_while_typing else "full"
+        return NONE
+    return LITTLE if request.typing_on and not model.profile.waits_while_typing else FULL

@@ -2,20 +2,23 @@
 
 from foreword_models.policy.scoping import Choice, Decision
 from foreword_models.prediction.request import Request
+from foreword_models.prediction.steering.spot import Spot, plain
+from foreword_models.prediction.steering.wording import Wording
 from foreword_models.words import first_word
 
 RIGHT = 0.95
 """An assumption: how often a translator keeps an exact match."""
 
 
-def exact_decision(request: Request) -> Decision | None:
+def exact_decision(request: Request, wording: Wording) -> Decision | None:
     """What is missing of an exact match, if the person's text agrees with one so far."""
     before, after = request.before, request.after
     rests = [
         rest[: len(rest) - len(after)]
         for match in request.matches
-        if match.score == 100 and match.target.startswith(before + request.showing)
-        if (rest := match.target[len(before) :]).endswith(after)
+        if match.score == 100 and plain(match.target).startswith(plain(before + request.showing))
+        if plain(rest := match.target[len(before) :]).endswith(plain(after))
+        if not wording.has_forbidden(request.terms, Spot(before).half_word + rest)
     ]
     if not rests:
         return None

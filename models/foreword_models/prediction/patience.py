@@ -1,0 +1,27 @@
+"""How long a forecast waits for the model, and how many words it looks for."""
+
+from dataclasses import dataclass
+
+from foreword_models.prediction.search import RIVAL_SHARE
+
+
+@dataclass(frozen=True)
+class Patience:
+    odds: float
+    """The model is called if this many times a word's probability lies behind an unread path."""
+    waits: bool = True
+    waits_at_word_end: bool = True
+    """Little is lost by silence there, since the next key finds the model ready."""
+    max_waits: int | None = None
+    """Model calls that one word may wait for, if not the profile's number."""
+    rivals: int = 2
+    rival_share: float = RIVAL_SHARE
+
+
+NONE = Patience(odds=20, waits=False)
+LITTLE = Patience(odds=20, waits_at_word_end=False)
+"""Only where no fair guess is at hand."""
+FULL = Patience(odds=3)
+"""Until the best word is known."""
+LIST = Patience(odds=1, max_waits=16, rivals=4, rival_share=0.00002)
+"""Somebody who asks for a list wants other words, even if the model is sure of its first."""
