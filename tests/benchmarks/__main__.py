@@ -12,6 +12,7 @@ COMMANDS = [
     quality.confidence,
     scale.soak,
     scale.sizes,
+    jobs.jobs,
     steering.memory,
     steering.terms,
     address.address,
