@@ -81,6 +81,7 @@ class Wording:
             return True
         for rendering in entry.renderings:
             known = self._within(word, rendering.words[:1] + rendering.unsteered[:1])
+            known = known or self._stems(word) == self._stems(" ".join(rendering.words))
             if known and self._count(before, (word, *entry.targets)) >= self._count(
                 rendering.earlier, (word,)
             ):
