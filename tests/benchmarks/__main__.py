@@ -2,7 +2,7 @@
 
 import click
 
-from tests.benchmarks import address, checks, lookup, peers, quality, scale, steering, tags
+from tests.benchmarks import address, checks, jobs, lookup, peers, quality, scale, steering, tags
 
 COMMANDS = [
     checks.checks,
