@@ -52,6 +52,12 @@ def test_tags_and_placeholders(source, target, expected, as_chips):
     assert codes(source, target, tags=table.shown) == expected
 
 
+def test_a_pair_that_has_lost_its_words_is_warned_of():
+    start, end = tag_character("open", 1), tag_character("close", 1)
+    assert codes(f"{start}Red{end} wine", f"Rotwein{start}{end}") == "tags"
+    assert codes(f"Red wine{start}{end}", f"Rotwein{start}{end}") == ""
+
+
 def test_a_placeholder_may_be_typed_out_and_an_attributes_words_translated():
     chip = tag_character("placeholder", 1)
     assert not found(f"Hello {chip}", "Hallo %(name)s", tags={chip: "%(name)s"})

@@ -45,6 +45,9 @@ def check_marks(source: str, target: str, tags: Mapping[str, str]) -> Iterator[F
             yield Finding(code, f"{problem}: {names}.")
     if (crossed := _crossed(written)) and not _crossed(given):
         yield Finding("tags", f"{listed([crossed.shown])} closes too early or out of turn.")
+    if emptied := sorted(_empty_pairs(target) - _empty_pairs(source)):
+        names = listed(_shown(tag, tags) for tag in emptied)
+        yield Finding("tags", f"No text stands between {names} and its end.")
     expected, found = (
         [mark.shown for mark in marks if _is_unnumbered(mark)] for marks in (given, written)
     )
@@ -53,15 +56,27 @@ def check_marks(source: str, target: str, tags: Mapping[str, str]) -> Iterator[F
 
 
 def _marks(text: str, tags: Mapping[str, str]) -> list[Mark]:
-    placed = [
-        (chip.start(), _chip(chip[0], tags.get(chip[0]) or f"tag {tag_number(chip[0])}"))
-        for chip in TAG.finditer(text)
-    ]
+    placed = [(chip.start(), _chip(chip[0], _shown(chip[0], tags))) for chip in TAG.finditer(text)]
     for start, end, kind, key in find_placeholders(text):
         shown = text[start:end]
         placed.append((start, Mark(kind, shown, _WORDED_ATTRIBUTE.sub(r"\1", shown), key)))
     ordered = (mark for _, mark in sorted(placed, key=lambda each: each[0]))
     return [mark for mark in ordered if not _OPTIONAL.fullmatch(mark.shown)]
+
+
+def _shown(tag: str, tags: Mapping[str, str]) -> str:
+    return tags.get(tag) or f"tag {tag_number(tag)}"
+
+
+def _empty_pairs(text: str) -> set[str]:
+    """Their opening tags."""
+    return {
+        tag[0]
+        for tag in TAG.finditer(text)
+        if tag_kind(tag[0]) == "open"
+        and text[tag.end() : tag.end() + 3].lstrip()[:1]
+        == tag_character("close", tag_number(tag[0]))
+    }
 
 
 def _chip(tag: str, shown: str) -> Mark:

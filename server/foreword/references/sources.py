@@ -12,6 +12,7 @@ from foreword.store.collections import Collection
 from foreword.store.writer import Writer
 from foreword.text.document import Document
 from foreword_models.catalog.card import base_language
+from foreword_models.engines.memory import release_freed_memory
 from foreword_models.matching.memory import TranslationMemory
 from foreword_models.matching.terms import Glossary, GlossaryEntry
 
@@ -42,7 +43,7 @@ async def imported_memory(writer: Writer, held: list[Collection], job: Document)
                 for place, (lang, old, new) in enumerate(rows)
             ]
     names = {memory.id: memory.name for memory in held}
-    return NamedMemory(await asyncio.to_thread(TranslationMemory, entries), names)
+    return NamedMemory(await asyncio.to_thread(_indexed, entries), names)
 
 
 async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedMemory:
@@ -55,7 +56,7 @@ async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedM
     )
     listings = await writer.run(documents.listings, person, job.project_id)
     names = {listing.id: listing.title for listing in listings}
-    return NamedMemory(await asyncio.to_thread(TranslationMemory, entries), names)
+    return NamedMemory(await asyncio.to_thread(_indexed, entries), names)
 
 
 async def glossary(writer: Writer, held: list[Collection], job: Document) -> Glossary:
@@ -71,6 +72,12 @@ async def variants_of(writer: Writer, collection: Collection) -> list[Variant]:
     for first in range(0, collection.entries, ENTRIES_A_READ):
         variants += await writer.run(collections.variants, collection.id, first, ENTRIES_A_READ)
     return variants
+
+
+def _indexed(entries: Iterable[tuple[EntryKey, str, str]]) -> TranslationMemory[EntryKey]:
+    memory = TranslationMemory(entries)
+    release_freed_memory()
+    return memory
 
 
 def _terms(variants: Iterable[Variant], source: str, target: str) -> Iterator[GlossaryEntry]:
