@@ -41,7 +41,7 @@ def check(
     said, rendered = wording(source), wording(target)
     marks = list(check_marks(source, target, tags))
     if not rendered.strip() and any(map(str.isalnum, said)):
-        return [Finding("empty", "The translation has no text, only tags."), *marks]
+        return [Finding("empty", "The translation has no text, only tags.")]
     if _is_untranslated(said, rendered, source_lang, target_lang):
         return [Finding("untranslated", "The translation is the same as the source."), *marks]
     return [
