@@ -1,14 +1,16 @@
 """What a check reports."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 Code = Literal["empty", "untranslated", "tags", "placeholders", "numbers", "terms"]
 NAMED = 5
 NAME_CHARACTERS = 40
 
 
-class Finding(NamedTuple):
+class Finding(Struct, frozen=True):
     code: Code
     message: str
 
