@@ -134,7 +134,8 @@ for (const select of assistChoices) {
     prompter.hide();
     emit({ type: "assist", assist });
     element("#model").dispatchEvent(new Event("recheck"));
-    if (byPointer) surface.view.focus(); // Arrow keys change a select at every step.
+    if (surface.view.hasFocus) surface.reportCaret();
+    else if (byPointer) surface.view.focus(); // Arrow keys change a select at every step.
   });
 }
 originsButton.addEventListener("click", () => {

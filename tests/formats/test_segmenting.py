@@ -32,11 +32,12 @@ def rewritten(source, texts, languages=("en", "fr"), **fields):
 def test_tags_stay_with_their_sentence_and_wrapping_ones_are_hidden():
     assert sources("{Note:} Unplug it; then wait.") == ["{Note:} Unplug it; then wait."]
     assert sources("{It is off.} [Plug] it in.|Wait.|") == [
-        "{It is off.}",
+        "It is off.",
         "[Plug] it in.",
         "Wait.",
     ]
     assert sources(" |{[All bold. Yes.]} ") == ["All bold.", "Yes."]
+    assert sources("{It is off. }Plug it [in. Now.]") == ["It is off.", "Plug it [in.", "Now.]"]
     assert sources("{|} - ") == []
 
 
@@ -49,6 +50,8 @@ def test_what_was_hidden_comes_back():
 def test_sentences_are_spaced_as_the_target_language_has_it():
     assert rewritten("One. Two.", ["一。", "二。"], ("en", "ja")) == "一。二。"
     assert rewritten("一です。二です。", ["One.", "Two."], ("ja", "en")) == "One. Two."
+    assert rewritten("{One. }Two.", ["一。", "二。"], ("en", "ja")) == "{一。}二。"
+    assert rewritten("{一です。}二です。", ["One.", "Two."], ("ja", "en")) == "{One.} Two."
     assert rewritten("One. Two.", ["Un. ", "Deux."]) == "Un. Deux."
 
 

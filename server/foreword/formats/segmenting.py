@@ -7,12 +7,12 @@ from foreword.errors import StorageError
 from foreword.formats.content import Translation, Unit
 from foreword.text.origins import Piece
 from foreword.text.segment import Segment, tags_in
-from foreword.text.sentences import margins, put_together, split_source
+from foreword.text.sentences import put_together, split_source
 from foreword_models.tags import TAG, tag_character, tag_kind, tag_number
 
 
 def to_segments(units: Iterable[Unit], language: str) -> Iterable[Segment]:
-    """A unit's outer white space, and tags around a whole paragraph, stay out of sight."""
+    """A unit's outer white space, and tags around a whole sentence, stay out of sight."""
     count = 0
     for place, unit in enumerate(units):
         for segment in _sentences(unit, language) if unit.prose else _whole(unit):
@@ -55,16 +55,44 @@ def _whole(unit: Unit) -> list[Segment]:
 
 
 def _sentences(unit: Unit, language: str) -> list[Segment]:
-    core = margins(unit.source)[1]
-    while _is_wrapped(core):
-        core = margins(core[1:-1])[1]
-    return split_source(core, language) if any(map(str.isalnum, core)) else []
+    core = _margins(unit.source)[1]
+    kept: list[Segment] = []
+    for segment in split_source(core, language) if any(map(str.isalnum, core)) else ():
+        lead, segment.source, trail = _margins(segment.source)
+        segment.separator = trail + segment.separator
+        if kept:
+            kept[-1].separator += lead if segment.source else lead + segment.separator
+        if segment.source:
+            kept.append(segment)
+    return kept
 
 
-def _is_wrapped(text: str) -> bool:
-    if not (TAG.match(text) and tag_kind(text[0]) == "open"):
-        return False
-    return text.find(tag_character("close", tag_number(text[0]))) == len(text) - 1
+def _margins(text: str) -> tuple[str, str, str]:
+    """Part the text from the white space and lone tags at its ends, and any pair around it all."""
+    start, end = 0, len(text)
+    while start < end:
+        first, last = text[start], text[end - 1]
+        if _is_filler(first):
+            start += 1
+        elif _is_filler(last):
+            end -= 1
+        elif _kind(first) == "open" and text.find(_partner(first), start) == end - 1:
+            start, end = start + 1, end - 1
+        else:
+            break
+    return text[:start], text[start:end], text[end:]
+
+
+def _is_filler(character: str) -> bool:
+    return character.isspace() or _kind(character) == "lone"
+
+
+def _kind(character: str) -> str:
+    return tag_kind(character) if TAG.match(character) else ""
+
+
+def _partner(opening: str) -> str:
+    return tag_character("close", tag_number(opening))
 
 
 def _within(whole: str, core: str, text: str) -> str:

@@ -13,6 +13,7 @@ WRAPPED_LINE = 40
 """A line this long that stops in mid-sentence was broken by a PDF or an e-mail."""
 UNSPACED_LANGUAGES = ("ja", "zh", "yue")
 _LIST_NUMBER = re.compile(r"\s*[\d.]+\s*")
+_NEXT_TAG = re.compile(rf"\s*{TAG.pattern}")
 _FULL_WIDTH_STOP = re.compile(r"[。！？][」』”）]*\Z")
 
 
@@ -21,22 +22,13 @@ def split_source(text: str, language: str) -> list[Segment]:
     segments: list[Segment] = []
     for line in _unwrapped(text.strip().splitlines(keepends=True)):
         for stretch in _sentences(line, base_language(language)) if line.strip() else [line]:
-            lead, source, trail = margins(stretch)
+            source = stretch.strip()
+            lead, _, trail = stretch.partition(source) if source else (stretch, "", "")
             if segments:
                 segments[-1].separator += lead
             if source:
                 segments.append(Segment(len(segments), source, trail))
     return segments
-
-
-def margins(text: str) -> tuple[str, str, str]:
-    """Part the text from the white space and the lone tags at its two ends."""
-    start, end = 0, len(text)
-    while start < end and _is_filler(text[start]):
-        start += 1
-    while end > start and _is_filler(text[end - 1]):
-        end -= 1
-    return text[:start], text[start:end], text[end:]
 
 
 def put_together(segments: Sequence[Segment], language: str | None) -> str:
@@ -45,19 +37,19 @@ def put_together(segments: Sequence[Segment], language: str | None) -> str:
     parts = []
     for segment, following in zip(segments, [*segments[1:], None], strict=True):
         between = segment.separator
-        if following and (segment.text or following.text) and not between.strip(" "):
-            if segment.text[-1:].isspace() or following.text[:1].isspace():
-                between = ""
-            elif segment.text and is_unspaced:
-                between = "" if _FULL_WIDTH_STOP.search(segment.text) else between
-            elif not is_unspaced:
-                between = between or " "
+        if following and (segment.text or following.text) and not _visible(between).strip(" "):
+            before, after = (_visible(each.text or each.source) for each in (segment, following))
+            ends_in_stop = is_unspaced and segment.text and _FULL_WIDTH_STOP.search(before)
+            if ends_in_stop or before[-1:].isspace() or after[:1].isspace():
+                between = between.replace(" ", "")
+            elif not (is_unspaced or " " in between):
+                between += " "
         parts += [segment.text or segment.source, between]
     return "".join(parts)
 
 
-def _is_filler(character: str) -> bool:
-    return character.isspace() or (bool(TAG.match(character)) and tag_kind(character) == "lone")
+def _visible(text: str) -> str:
+    return TAG.sub(lambda tag: "" if tag_kind(tag[0]) in ("open", "close") else tag[0], text)
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
@@ -80,8 +72,8 @@ def _sentences(line: str, language: str) -> list[str]:
         if found >= 0 and sentence.strip() and not _LIST_NUMBER.fullmatch(sentence):
             reached = found + len(sentence.strip())
             end = places[reached - 1] + 1
-            while TAG.match(line, end) and tag_kind(line[end]) == "close":
-                end += 1
+            while (tag := _NEXT_TAG.match(line, end)) and tag_kind(tag[0][-1]) == "close":
+                end = tag.end()
             stretches.append(line[start:end])
             start = end
     if stretches and not words[reached:].strip():  # Tags alone make no sentence.
