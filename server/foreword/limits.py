@@ -19,6 +19,11 @@ FILE_BYTES = 50 * 1024 * 1024
 UNPACKED_BYTES = 500 * 1024 * 1024
 """All that is read from one upload's archives, nested ones included."""
 ARCHIVE_MEMBERS = 10_000
+ARCHIVE_DEPTH = 4
 XML_DEPTH = 200
+XML_ELEMENTS = 5_000_000
+"""Held at once. A Word document of 100,000 sentences has about half as many."""
+WORKBOOK_CELLS = 20_000_000
+"""In all sheets, counting the empty ones to the left of a row's last."""
 MEMORY_FILE_BYTES = 1024 * 1024 * 1024
 COLLECTION_ENTRIES = 2_000_000

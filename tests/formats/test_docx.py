@@ -12,9 +12,9 @@ from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.content import Languages, Translation
 from foreword.formats.docx import DOCX
-from foreword.formats.docx_runs import word_language
+from foreword.formats.docx.runs import word_language
 from foreword_models.tags import TAG
-from tests.support.translating import EN_DE, shared_files, sources, translate, typing
+from tests.support.text_files import EN_DE, shared_files, sources, translate, typing
 from tests.support.word import W, document, paragraph, run
 from tests.support.zips import unzipped, zipped
 

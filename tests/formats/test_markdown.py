@@ -9,7 +9,7 @@ from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.content import Translation
 from foreword.formats.markdown import MARKDOWN
-from tests.support.translating import EN_DE, sources, translate, typing
+from tests.support.text_files import EN_DE, sources, translate, typing
 
 SAMPLE = """\
 ---

@@ -7,7 +7,6 @@ from lxml import etree
 
 from foreword import limits
 from foreword.errors import BadInputError
-from foreword.formats import xml_tree
 from foreword.formats.markup import FORBIDDEN, Document, escape, stream
 
 SAMPLE = (
@@ -87,7 +86,7 @@ def test_refusals_name_the_line_and_the_cause(data, message):
 
 
 def test_a_stream_holds_only_the_element_at_hand(monkeypatch):
-    monkeypatch.setattr(xml_tree, "MAX_ELEMENTS", 10)
+    monkeypatch.setattr(limits, "XML_ELEMENTS", 10)
     data = ("<a k='1'>" + "<b><c>ä😀</c></b>\n" * 20_000 + "</a>").encode("utf-16")
     found = [(b.text, b.parent.get("k")) for b in stream(BytesIO(data), "b")]
     assert found == [("ä😀", "1")] * 20_000

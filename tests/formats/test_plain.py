@@ -3,7 +3,7 @@ import pytest
 from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.plain import PLAIN
-from tests.support.translating import EN_DE, sources, translate
+from tests.support.text_files import EN_DE, sources, translate
 
 SAMPLE = "\n  The café\n \n\nOne line\n  and its end.\n\nLast"
 

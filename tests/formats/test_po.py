@@ -10,7 +10,7 @@ from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.content import Languages, Translation
 from foreword.formats.po import PO
-from tests.support.translating import EN_DE, shared_files, sources, spelled, translate, typing
+from tests.support.text_files import EN_DE, shared_files, sources, spelled, translate, typing
 
 HEADER = r"""msgid ""
 msgstr ""

@@ -5,7 +5,7 @@ from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.content import Translation
 from foreword.formats.srt import SRT
-from tests.support.translating import EN_DE, shared_files, sources, translate, typing
+from tests.support.text_files import EN_DE, shared_files, sources, translate, typing
 
 SAMPLE = r"""1
 00:00:01,000 --> 00:00:02,500 X1:10 X2:20

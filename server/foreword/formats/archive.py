@@ -13,7 +13,6 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from foreword import limits
 from foreword.errors import BadInputError
 
-MAX_NESTING = 4
 _DAMAGE = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, zlib.error)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _OFFICE_CONTAINER = bytes.fromhex("d0cf11e0")
@@ -47,8 +46,8 @@ class Archive:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._budget = budget = _outer_budget.get() or _Budget()
-        if budget.depth >= MAX_NESTING:
-            raise BadInputError(f"Archives may lie {MAX_NESTING} deep in one another.")
+        if budget.depth >= limits.ARCHIVE_DEPTH:
+            raise BadInputError(f"Archives may lie {limits.ARCHIVE_DEPTH} deep in one another.")
         if data.startswith(_OFFICE_CONTAINER):
             raise BadInputError(
                 "The file has a password, or is in an old Office format. Save it in today's "

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 def check_count(units: int) -> None:
     if units > limits.SOURCE_SEGMENTS:
-        raise BadInputError(f"A file may have {limits.SOURCE_SEGMENTS:,} segments. Split it.")
+        raise BadInputError(f"A job may have {limits.SOURCE_SEGMENTS:,} segments. Split it.")
 
 
 def within_limit(units: Iterable[T]) -> Iterator[T]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from foreword.errors import BadInputError
 from foreword.formats.content import Languages, Variant
-from foreword.formats.language_names import tidy_code
 from foreword.formats.markup import XML, Document, Node, escape, quote
-from foreword.formats.term_entries import FORBIDDING, by_entry, collected, joined, shared_note
+from foreword.formats.terms.entries import FORBIDDING, by_entry, collected, joined, shared_note
+from foreword.formats.terms.language_names import tidy_code
 
 _ENTRIES = ("termEntry", "conceptEntry")
 _LANGUAGES = ("langSet", "langSec")

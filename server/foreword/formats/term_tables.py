@@ -13,10 +13,10 @@ from foreword.errors import BadInputError
 from foreword.formats.archive import inside
 from foreword.formats.content import Languages, Variant
 from foreword.formats.encoding import decode
-from foreword.formats.term_entries import collected
-from foreword.formats.term_layout import SIDES, Layout, Row, filled, headed_layout, plain_layout
-from foreword.formats.term_rows import read_rows, table_of
-from foreword.formats.workbook import read_sheets, write_sheet
+from foreword.formats.terms.entries import collected
+from foreword.formats.terms.layout import SIDES, Layout, Row, filled, headed_layout, plain_layout
+from foreword.formats.terms.rows import read_rows, table_of
+from foreword.formats.terms.workbook import read_sheets, write_sheet
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS = 64 * 1024

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.content import Changes, Content, Format, Languages
+from foreword.formats.counting import check_count
 from foreword.formats.language_pairs import agreed
 from foreword.formats.markup import Document, Node, Patch
 from foreword.formats.xliff.dialect import Dialect
@@ -86,8 +86,7 @@ def _units(document: Document) -> Iterator[tuple[Dialect, Node, list[Segment]]]:
                 dialect = dialect_for(ancestors[-2])
             segments = dialect.segments(unit)
             count += len(segments)
-            if count > limits.SOURCE_SEGMENTS:
-                raise BadInputError(f"A job may have {limits.SOURCE_SEGMENTS:,} segments.")
+            check_count(count)
         except BadInputError as error:
             raise BadInputError(f"Line {document.line(unit):,}: {error}") from None
         for segment in segments:

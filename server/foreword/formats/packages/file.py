@@ -11,10 +11,11 @@ from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.archive import Archive, inside
 from foreword.formats.content import Changes, Content, Format, Languages, Variant
+from foreword.formats.counting import check_count
 from foreword.formats.language_pairs import agreed
+from foreword.formats.packages.trados import TradosProject
 from foreword.formats.sdltm import read_sdltm
 from foreword.formats.tmx import read_tmx
-from foreword.formats.trados_project import TradosProject
 from foreword.formats.xliff import XLIFF
 
 FormatFor = Callable[[str], Format | None]
@@ -90,8 +91,7 @@ def _read(planner: _Planner, data: bytes, languages: Languages) -> Content:
                 contents[name] = content = format_.read(member, languages)
                 stated = agreed(stated, content.languages)
                 count += len(content.units)
-                if count > limits.SOURCE_SEGMENTS:
-                    raise BadInputError(f"A job may have {limits.SOURCE_SEGMENTS:,} segments.")
+                check_count(count)
     # A file's plural forms or encoding may depend on languages that only another file names.
     known = Languages(*(given or found for given, found in zip(languages, stated, strict=True)))
     for name, content in contents.items():

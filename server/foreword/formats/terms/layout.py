@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreword.formats.content import Languages
-from foreword.formats.term_columns import Column, column
+from foreword.formats.terms.columns import Column, column
 from foreword_models.catalog.card import base_language
 
 Row = tuple[int, list[str]]

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from foreword.formats.encoding import LINE_END, with_newlines
-from foreword.formats.markdown_parser import blocks
+from foreword.formats.markdown.parser import blocks
 
 Kind = Literal["paragraph", "heading", "cell", "html"]
 

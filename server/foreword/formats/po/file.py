@@ -16,8 +16,8 @@ from foreword.formats.content import (
 from foreword.formats.counting import check_count, within_limit
 from foreword.formats.encoding import Edit, TextFile, decode
 from foreword.formats.placeholders import find_placeholders, tag_placeholders
-from foreword.formats.po_header import Header, declared_encoding
-from foreword.formats.po_syntax import Entry, comment_text, parse, quoted, set_fuzzy, without_line
+from foreword.formats.po.header import Header, declared_encoding
+from foreword.formats.po.syntax import Entry, comment_text, parse, quoted, set_fuzzy, without_line
 from foreword_models.tags import TAG
 
 _NUMBERS_SHOWN = 5

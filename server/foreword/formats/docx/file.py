@@ -14,11 +14,10 @@ from foreword.errors import BadInputError
 from foreword.formats.archive import Archive, inside
 from foreword.formats.content import Changes, Content, Format, Languages, Unit
 from foreword.formats.counting import check_count
-from foreword.formats.docx_items import Markup
-from foreword.formats.docx_paragraph import Paragraph
-from foreword.formats.docx_runs import RunWriter
+from foreword.formats.docx.items import Markup
+from foreword.formats.docx.paragraph import Paragraph
+from foreword.formats.docx.runs import RunWriter
 from foreword.formats.markup import Document, Node, Patch
-from foreword.formats.xml_tree import MAX_ELEMENTS
 
 _PARTS = {
     "header": "Header",
@@ -83,8 +82,8 @@ def write(data: bytes, changes: Changes, languages: Languages) -> bytes:
 
 def _check_size(data: bytes) -> None:
     """By counting bytes, which is far quicker than parsing up to the limit."""
-    if data.count(b"<") - data.count(b"</") > MAX_ELEMENTS:
-        raise BadInputError(f"An XML file may have {MAX_ELEMENTS:,} elements.")
+    if data.count(b"<") - data.count(b"</") > limits.XML_ELEMENTS:
+        raise BadInputError(f"An XML file may have {limits.XML_ELEMENTS:,} elements.")
     if data.count(b"</w:p>") > limits.SOURCE_SEGMENTS:
         without_copies = b"".join(data.split(b"mc:Fallback>")[::2])
         check_count(sum(b"</w:t>" in each for each in without_copies.split(b"</w:p>")))

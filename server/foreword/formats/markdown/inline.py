@@ -10,7 +10,7 @@ from markdown_it.utils import EnvType
 from rapidfuzz.distance import Postfix, Prefix
 
 from foreword.formats.content import TagTable
-from foreword.formats.markdown_parser import blocks, inlines
+from foreword.formats.markdown.parser import blocks, inlines
 from foreword.formats.nesting import partner, well_nested
 from foreword.formats.placeholders import Placeholder, find_elements, tag_stretches
 from foreword_models.tags import TAG, TagKind, tag_kind

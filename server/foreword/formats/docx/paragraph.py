@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from foreword.formats.content import TagTable
-from foreword.formats.docx_items import Group, Item, ItemReader, Markup, Object, Text
-from foreword.formats.docx_runs import Look, RunWriter, label, shows_on_a_space
+from foreword.formats.docx.items import Group, Item, ItemReader, Markup, Object, Text
+from foreword.formats.docx.runs import Look, RunWriter, label, shows_on_a_space
 from foreword.formats.encoding import with_newlines
 from foreword.formats.markup import Document, Node
 from foreword.formats.nesting import partner, well_nested

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from datetime import datetime
 from io import BytesIO
 
+from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats.archive import Archive
 from foreword.formats.markup import FORBIDDEN
 
 MAX_ROWS = 1_048_576
 MAX_CELL_CHARACTERS = 32_767
-MAX_CELLS = 20_000_000
-"""In all sheets, counting the empty ones to the left of a row's last."""
 # Excel writes a character that XML cannot hold as `_x000B_`, and guards text that looks like that.
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")
 _TO_ESCAPE = re.compile(f"{FORBIDDEN.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
@@ -71,10 +70,10 @@ def _load(
             rows = sheets[sheet.title] = []
             for row in sheet.iter_rows():
                 cells += len(row) + 1
-                if cells > MAX_CELLS or len(rows) >= MAX_ROWS:
+                if cells > limits.WORKBOOK_CELLS or len(rows) >= MAX_ROWS:
                     raise BadInputError(
-                        f"{place}: a workbook may have {MAX_CELLS:,} cells, and a sheet "
-                        f"{MAX_ROWS:,} rows."
+                        f"{place}: a workbook may have {limits.WORKBOOK_CELLS:,} cells, and a "
+                        f"sheet {MAX_ROWS:,} rows."
                     )
                 formulas += [
                     (sheet.title, len(rows), n) for n, c in enumerate(row) if c.data_type == "f"

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from foreword.formats.language_names import is_exact_code, language_code, language_of
-from foreword.formats.term_entries import FORBIDDING
+from foreword.formats.terms.entries import FORBIDDING
+from foreword.formats.terms.language_names import is_exact_code, language_code, language_of
 
 Role = Literal["term", "forbidden", "note", "status", "language", "concept", "number", "other"]
 _LONGEST_HEADING = 80

@@ -11,8 +11,6 @@ from foreword import limits
 from foreword.errors import BadInputError
 
 XML = "http://www.w3.org/XML/1998/namespace"
-MAX_ELEMENTS = 5_000_000
-"""Held at once. A document of 100,000 sentences has about half as many."""
 _DECLARED = re.compile(rb"<\?xml[^>]*?\sencoding\s*=\s*[\"']([\w.:-]+)")
 _SIGNATURES = {
     codecs.BOM_UTF8: "utf-8",
@@ -143,8 +141,8 @@ def parse(
         held += 1
         if len(held_before) > limits.XML_DEPTH:
             refuse(f"elements may be nested {limits.XML_DEPTH} deep")
-        if held > MAX_ELEMENTS:
-            refuse(f"an XML file may have {MAX_ELEMENTS:,} elements")
+        if held > limits.XML_ELEMENTS:
+            refuse(f"an XML file may have {limits.XML_ELEMENTS:,} elements")
 
     def start_root(name: str, attributes: dict[str, str]) -> None:
         start(name, attributes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foreword.errors import BadInputError
-from foreword.formats.docx_runs import Look, look_of
+from foreword.formats.docx.runs import Look, look_of
 from foreword.formats.markup import Document, Node, escape
 from foreword_models.tags import TagKind
 

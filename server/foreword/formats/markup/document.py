@@ -7,9 +7,7 @@ from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
-from foreword.formats.xml_tree import XML, Node, as_utf8, encoding_of, parse
-
-__all__ = ["FORBIDDEN", "XML", "Document", "Node", "Patch", "escape", "quote", "stream"]
+from foreword.formats.markup.tree import Node, as_utf8, encoding_of, parse
 
 FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CHUNK = 64 * 1024

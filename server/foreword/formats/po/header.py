@@ -8,7 +8,7 @@ from functools import cached_property
 
 from foreword.formats.content import Languages
 from foreword.formats.encoding import Edit, TextFile
-from foreword.formats.po_syntax import Entry, quoted, strings
+from foreword.formats.po.syntax import Entry, quoted, strings
 from foreword_models.catalog.card import base_language
 
 MAX_FORMS = 12

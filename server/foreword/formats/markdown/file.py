@@ -9,8 +9,8 @@ from markdown_it.utils import EnvType
 from foreword.formats.content import Changes, Content, Format, Languages, TagTable, Unit
 from foreword.formats.counting import within_limit
 from foreword.formats.encoding import Edit, TextFile, decode, with_newlines
-from foreword.formats.markdown_blocks import Block, find_blocks
-from foreword.formats.markdown_inline import Inline
+from foreword.formats.markdown.blocks import Block, find_blocks
+from foreword.formats.markdown.inline import Inline
 from foreword.formats.placeholders import tag_placeholders
 
 _BEFORE_INDENT = re.compile(r"\[\^[^\]]*\]:\s*|\[[ xX]\]\s+|[^\s>]")

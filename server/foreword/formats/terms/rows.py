@@ -7,10 +7,10 @@ from itertools import chain, repeat, zip_longest
 
 from foreword.errors import BadInputError
 from foreword.formats.content import Languages, Variant
-from foreword.formats.language_names import language_of
-from foreword.formats.term_columns import Column
-from foreword.formats.term_entries import FORBIDDING, by_entry, joined, shared_note
-from foreword.formats.term_layout import SIDES, YES, Layout, Row
+from foreword.formats.terms.columns import Column
+from foreword.formats.terms.entries import FORBIDDING, by_entry, joined, shared_note
+from foreword.formats.terms.language_names import language_of
+from foreword.formats.terms.layout import SIDES, YES, Layout, Row
 
 _UNHEADED = Column("other")
 

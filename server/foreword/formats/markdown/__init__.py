@@ -1,0 +1,5 @@
+"""Markdown. See docs/formats.md."""
+
+from foreword.formats.markdown.file import MARKDOWN
+
+__all__ = ["MARKDOWN"]
