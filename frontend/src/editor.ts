@@ -4,7 +4,7 @@ import { Prec } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { announce, element } from "./page/dom.ts";
 import { always, bindings, bindOutsideEditor, type Commands, setUpKeySheet } from "./page/keys.ts";
-import { offerBack, showCounts, showStanding } from "./page/status.ts";
+import { isSaved, offerBack, showCounts, showStanding } from "./page/status.ts";
 import { logPageFocus } from "./surface/key-log.ts";
 import { Prompter } from "./surface/prompter.ts";
 import { type Layout, Surface } from "./surface/surface.ts";
@@ -151,11 +151,18 @@ title.addEventListener("keydown", (event) => {
   event.preventDefault();
   surface.view.focus();
 });
-element("#download").addEventListener("click", () => {
+const download = element<HTMLAnchorElement>("#download");
+download.addEventListener("click", async (event) => {
+  event.preventDefault();
+  if (!(await isSaved())) {
+    announce("The download would lack your latest text. Try again once it is saved.", true);
+    return;
+  }
+  Object.assign(document.createElement("a"), { href: download.href, download: "" }).click();
   const open = translating
     ? surface.manuscript.segments.filter((s) => !s.locked && !s.confirmed)
     : [];
-  const empty = open.filter(({ text }) => !text).length;
+  const empty = open.filter((s) => !s.isTranslated).length;
   if (open.length)
     announce(`Not finished: ${empty} untranslated, ${open.length - empty} unconfirmed.`, true);
 });

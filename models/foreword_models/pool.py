@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from foreword_models.catalog import install
+from foreword_models.catalog.card import Card
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.catalog.stock import Languages, Stock
 from foreword_models.choice import Choice, Status, first_available
@@ -145,6 +146,8 @@ class ModelPool:
         try:
             if not self.shelf.has(name):
                 await self._install(name, pairs)
+            if (card := Card.read(self.shelf.folder(name))).name != name:
+                raise ModelError(f"{name} is installed as {card.name}. Use that name.")
             self.unready[name] = Status("loading")
             outcome = await asyncio.to_thread(Model.load, self.shelf.folder(name), self._scheduler)
         except Exception as error:  # Damaged files fail in the readers of several libraries.

@@ -17,7 +17,6 @@ from foreword.errors import BadInputError
 from foreword.formats import registry
 from foreword.formats.content import Content, Languages
 from foreword.formats.segmenting import to_changes, to_segments
-from foreword.formats.srt import SRT
 from foreword.languages import LANGUAGE_TAG
 from foreword.library import Language, Name
 from foreword.references import transfer
@@ -48,7 +47,10 @@ async def import_job(
     """Nothing is stored until all of it has been read."""
     file, content, job = await asyncio.to_thread(_read, uploads, options)
     with registry.naming(file.name):
-        memories = {name: await asyncio.to_thread(list, v) for name, v in content.memories.items()}
+        memories = {
+            name: await asyncio.to_thread(list, transfer.usable(variants))
+            for name, variants in content.memories.items()
+        }
     await library.add(services, person, options.project, job, file.data)
     try:
         for name, variants in memories.items():
@@ -64,7 +66,7 @@ async def import_job(
 async def export(services: Services, person: str, document_id: str) -> File:
     job = await services.open_documents.read(person, document_id)
     if job.file_name is None:
-        text = put_together(list(job.segments.values()), job.target_lang)
+        text = put_together(list(job.segments.values()))
         name = ".".join(filter(None, (job.title, job.target_lang, "txt")))
         return File(name, text.encode(), "text/plain")
     original = File(job.file_name, await services.writer.run(files.load, document_id))
@@ -101,10 +103,10 @@ def _write(original: File, job: Document) -> File:
     format = registry.FORMATS[registry.extension(original.name)]
     languages = Languages(job.source_lang, job.target_lang)
     units = format.read(original.data, languages).units
-    changes = to_changes(units, job.segments.values(), job.target_lang or "")
+    changes = to_changes(units, job.segments.values())
     name = PurePosixPath(original.name)
     # A bilingual file goes back under its own name. Any other must not overwrite its source.
-    if any(unit.prose for unit in units) or format is SRT:
+    if any(unit.keeps_source for unit in units):
         name = name.with_stem(f"{name.stem}.{job.target_lang}")
     return File(
         name.with_suffix(format.returned_as or name.suffix).name,

@@ -5,6 +5,7 @@ from functools import lru_cache
 from babel import Locale
 
 from foreword_models.catalog.card import base_language
+from foreword_models.catalog.language_tags import variety
 
 LANGUAGE_TAG = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}\Z"
 LANGUAGES = """af ar bg bn ca cs cy da de el en es et eu fa fi fr ga gl he hi hr hu hy id is it ja
@@ -42,14 +43,20 @@ def offered(*also: str | None) -> dict[str, str]:
     }
 
 
-def same_language(one: str | None, other: str | None) -> bool:
-    return base_language(one or "") == base_language(other or "")
+def same_language(one: str, other: str) -> bool:
+    return variety(one).language == variety(other).language
 
 
 def same_region(one: str, other: str) -> bool:
-    """A tag without a region fits every region."""
-    ours, theirs = set(_subtags(one)[1:]), set(_subtags(other)[1:])
-    return ours <= theirs or theirs <= ours
+    """A tag without a region fits every region that has its script."""
+    ours, theirs = variety(one), variety(other)
+    return ours.script == theirs.script and len({ours.region, theirs.region} - {""}) < 2
+
+
+def stands_for(tag: str, wanted: str, opposite: str) -> bool:
+    """In a job between two regions of one language, only the region tells the sides apart."""
+    is_adaptation = same_language(wanted, opposite)
+    return same_language(tag, wanted) and (not is_adaptation or same_region(tag, wanted))
 
 
 def _subtags(tag: str) -> list[str]:

@@ -11,7 +11,7 @@ from foreword.clock import now
 from foreword.errors import BadInputError
 from foreword.languages import LANGUAGE_TAG
 from foreword.services import Services
-from foreword.store import documents, projects
+from foreword.store import collections, documents, projects
 from foreword.text.document import Document
 from foreword.text.log import Event, to_json
 from foreword.text.origins import Piece
@@ -79,16 +79,24 @@ async def add(
         services.cabinet.forget(document.project_id, "confirmed")
 
 
+async def rename(services: Services, person: str, document_id: str, title: str) -> None:
+    document = await services.writer.run(documents.heading, person, document_id)
+    await services.writer.run(documents.rename, person, document_id, title)
+    services.cabinet.forget(document.project_id, "confirmed")  # Its matches carry its title.
+
+
 async def delete(services: Services, person: str, document_id: str) -> None:
     document = await services.writer.run(documents.heading, person, document_id)
+    held = await services.writer.run(collections.all_of, person, document.project_id)
     await services.open_documents.delete(person, document_id)
-    services.cabinet.forget(document.project_id, "confirmed", "package")
+    for part in ("confirmed", *(each.id for each in held if each.document_id == document_id)):
+        services.cabinet.forget(document.project_id, part)
     services.erase_soon()
 
 
 async def delete_project(services: Services, person: str, project_id: str) -> None:
     await services.writer.run(projects.delete, person, project_id)
-    services.cabinet.forget(project_id, "memory", "glossary")
+    services.cabinet.forget_project(project_id)
     services.erase_soon()
 
 

@@ -6,9 +6,9 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editor import Editor
+from tests.browser.editor import Editor, Wire
 from tests.support.models import T5
-from tests.support.samples import tmx, xliff
+from tests.support.samples import EN_FR, tmx, xliff
 
 OFF = {"mode": "off"}
 PAY = ("Payment is due within 30 days.", "Le règlement est exigible sous 30 jours.")
@@ -91,6 +91,32 @@ def test_tags_are_chips_that_come_with_suggestions_or_by_key(server, open_editor
     first, second = re.findall("<target.*?>(.*?)</target>", server.exported(document).decode())
     assert re.fullmatch(r'<g id="1">\w+ ?:</g> .*minute\.', first)
     assert second == '<g id="1">NB</g>'
+
+
+def test_tags_move_within_their_paragraph_and_words_keep_their_origins(server, open_editor):
+    document = server.imported("a.md", "A **b** c. Second.\n\nThird.", assist=OFF, **EN_FR)
+    editor = open_editor(server, document)
+    editor.type("Un ")
+    editor.press("Alt+t", "g", "Alt+t", "Control+a", "Control+x", "Control+ArrowDown", "Control+v")
+    expect(editor.content.locator(".chip")).to_have_count(2)
+    editor.press("Control+ArrowDown", "Control+v")
+    assert editor.runs(2) == [("human", "Un g")]
+    editor.agrees_with_server_and_replay(2)
+
+
+def test_a_download_never_lacks_what_the_page_shows(server, context, open_editor):
+    wire = Wire(context)
+    editor = open_editor(server, server.create(["Hello."], mode="off"))
+    wire.cut(down=True)
+    editor.type("Bonjour.")
+    expect(editor.standing).to_have_text("Offline")
+    editor.page.click("#download")
+    expect(editor.page.locator(".remark")).to_contain_text("would lack your latest text")
+    wire.cut()
+    editor.saved()
+    with editor.page.expect_download() as download:
+        editor.page.click("#download")
+    assert download.value.path().read_text() == "Bonjour.\n"
 
 
 def test_arabic_with_tags_reads_from_the_right(server, open_editor, project):

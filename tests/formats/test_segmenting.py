@@ -21,11 +21,11 @@ def sources(source):
     return [segment.source.translate(SIGNS) for segment in cut(source)[1]]
 
 
-def rewritten(source, texts, languages=("en", "fr"), **fields):
-    unit, segments = cut(source, languages[0], **fields)
+def rewritten(source, texts, language="en", **fields):
+    unit, segments = cut(source, language, **fields)
     for segment, text in zip(segments, texts, strict=True):
         segment.text = text
-    change = to_changes([unit], segments, languages[1]).get(0)
+    change = to_changes([unit], segments).get(0)
     return change and change.text.translate(SIGNS)
 
 
@@ -48,24 +48,34 @@ def test_what_was_hidden_comes_back():
 
 
 def test_sentences_are_spaced_as_the_target_language_has_it():
-    assert rewritten("One. Two.", ["一。", "二。"], ("en", "ja")) == "一。二。"
-    assert rewritten("一です。二です。", ["One.", "Two."], ("ja", "en")) == "One. Two."
-    assert rewritten("{One. }Two.", ["一。", "二。"], ("en", "ja")) == "{一。}二。"
-    assert rewritten("{一です。}二です。", ["One.", "Two."], ("ja", "en")) == "{One.} Two."
+    assert rewritten("One. Two.", ["一。", "二。"]) == "一。二。"
+    assert rewritten("一です。二です。", ["One.", "Two."], "ja") == "One. Two."
+    assert rewritten("{One. }Two.", ["一。", "二。"]) == "{一。}二。"
+    assert rewritten("{一です。}二です。", ["One.", "Two."], "ja") == "{One.} Two."
     assert rewritten("One. Two.", ["Un. ", "Deux."]) == "Un. Deux."
+
+
+def test_a_stray_space_is_no_translation():
+    assert rewritten("One. Two. Three.", ["Un.", " ", ""]) == "Un. Two. Three."
+
+
+def test_the_empty_half_of_a_split_unit_keeps_its_source_only_where_the_file_has_no_other():
+    for fields, expected in (({}, "Un. Deux."), ({"is_cue": True}, "Un. Deux. Two.")):
+        unit, [whole] = cut("One. Two.", target="Un. Deux.", confirmed=True, prose=False, **fields)
+        assert to_changes([unit], whole.split(4, 9, 1)) == {0: (expected, False)}
 
 
 def test_an_existing_target_changes_only_with_its_text_or_its_state():
     unit, [segment] = cut("One. Two. ", target=" Un.  ", confirmed=True, prose=False)
-    assert (segment.text, segment.origins, to_changes([unit], [segment], "fr")) == (
+    assert (segment.text, segment.origins, to_changes([unit], [segment])) == (
         "Un.",
         "iii",
         {},
     )
     segment.confirmed = False
-    assert to_changes([unit], [segment], "fr") == {0: (" Un.  ", False)}
+    assert to_changes([unit], [segment]) == {0: (" Un.  ", False)}
     segment.text = ""
-    assert to_changes([unit], [segment], "fr") == {0: ("", False)}
+    assert to_changes([unit], [segment]) == {0: ("", False)}
 
 
 @given(
@@ -76,4 +86,4 @@ def test_copying_every_source_gives_the_unit_back(source, prose):
     for segment in segments:
         segment.text = segment.source
     expected = {0: (unit.source, False)} if segments else {}
-    assert to_changes([unit], segments, "ja") == expected
+    assert to_changes([unit], segments) == expected

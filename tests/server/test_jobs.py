@@ -84,6 +84,11 @@ def test_a_refusal_names_its_cause_and_stores_nothing(server, name, data, fields
     assert server.sql(counts) == before
 
 
+def test_a_form_in_another_encoding_is_refused(server):
+    response = server.upload("documents", "a.txt", "Hello.", title=b"caf\xe9", **EN_FR)
+    assert (response.status_code, "UTF-8" in response.json()["detail"]) == (400, True)
+
+
 def test_the_tmx_of_a_job_has_its_languages(server):
     document = server.create(["Guten Tag.", "Offen."], ("de", "fr"), mode="off")
     with Client(server, document) as client:
@@ -103,6 +108,8 @@ def test_deleting_erases_files_and_memories(own_server):
     memory = server.imported("m.tmx", tmx([("zq-memory", "x")]), "memories")
     server.upload("memories", "m.tmx", tmx([("zq-broken", "x")] * 15_000)[:-20])
     assert [each["id"] for each in server.http.get("/api/memories").json()] == [memory]
+    with Client(server, server.create(["Other"], mode="off")) as client:
+        assert client.look_up("concordance", query="memory")["hits"]
     server.http.delete(f"/api/documents/{document}").raise_for_status()
     server.http.delete(f"/api/memories/{memory}").raise_for_status()
 

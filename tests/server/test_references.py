@@ -88,10 +88,20 @@ def test_a_memory_serves_both_directions_and_another_region_is_not_exact(server,
     for source, pair, expected in [
         ("The train.", ("en", "pt-BR"), (99, "O comboio.")),
         ("The train.", ("en", "pt"), (100, "O comboio.")),
+        ("The train.", ("eng", "por"), (100, "O comboio.")),
         ("O comboio.", ("pt", "en"), (100, "The train.")),
     ]:
         with Client(server, server.create([source], pair, project=project, mode="off")) as client:
             assert scores(client) == [expected]
+
+
+def test_between_two_regions_of_a_language_only_the_right_direction_matches(server, project):
+    pair = ("en-US", "en-GB")
+    memory = tmx([("The color is gray.", "The colour is grey.")], pair)
+    server.imported("m.tmx", memory, "memories", project=project)
+    document = server.create(["The colour is grey!"], pair, project=project, mode="off")
+    with Client(server, document) as client:
+        assert [text for _, text in scores(client)] == ["The colour is grey."]
 
 
 @pytest.mark.skipif(not DATA.exists(), reason="shared/data is missing")

@@ -21,6 +21,14 @@ const COUNT_MS = 300;
 let settling: ReturnType<typeof setTimeout> | undefined;
 let countIsDue = false;
 
+/** Waits for a save that is under way. The server's copy is then what the page shows. */
+export async function isSaved(): Promise<boolean> {
+  while (element("#standing").dataset.standing === "saving") {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return ["saved", "elsewhere"].includes(element("#standing").dataset.standing ?? "");
+}
+
 export function showStanding(standing: Standing, detail = ""): void {
   const pill = element("#standing");
   const was = pill.dataset.standing;

@@ -2,7 +2,7 @@
 
 import { EditorView } from "@codemirror/view";
 import type { Held } from "../text/manuscript.ts";
-import type { Segment } from "../text/segment.ts";
+import { codePoints, type Segment, slice } from "../text/segment.ts";
 import { withoutTags } from "../text/tags.ts";
 import { intent } from "./causes.ts";
 
@@ -13,6 +13,7 @@ interface Clip {
   hasTags: boolean;
 }
 
+const UNTAGGED = /[^\ue000-\uf8ff]+/g;
 const FORMAT = "application/x-foreword+json";
 
 export function clipboard(
@@ -48,12 +49,19 @@ export function clipboard(
     const stored = event.clipboardData?.getData(FORMAT);
     const clip: Clip | null = stored ? JSON.parse(stored) : null;
     if (clip?.documentId !== documentId || view.state.readOnly) return false;
-    // A tag means nothing outside its own paragraph, so there the plain text is pasted.
-    if (clip.hasTags && clip.unit !== unit) return false;
-    view.dispatch(view.state.replaceSelection(clip.held.text), {
-      annotations: intent.of({ cause: "paste", restores: clip.held }),
-      scrollIntoView: true,
-    });
+    // A tag means nothing outside its own paragraph, so there only the words are pasted.
+    const { held } = clip;
+    const stretches = held.text.matchAll(clip.hasTags && clip.unit !== unit ? UNTAGGED : /.+/gs);
+    for (const { 0: text, index } of stretches) {
+      const by = { ...held.by, offset: codePoints(held.text, index) };
+      view.dispatch(view.state.replaceSelection(text), {
+        annotations: intent.of({
+          cause: "paste",
+          restores: { ...slice(held, index, index + text.length), by },
+        }),
+        scrollIntoView: true,
+      });
+    }
     return true;
   }
 

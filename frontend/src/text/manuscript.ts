@@ -11,6 +11,7 @@ import {
   slice,
   splitsPair,
 } from "./segment.ts";
+import type { Tag } from "./tags.ts";
 
 /** Text that an event removed or copied. Putting it back keeps its origins. */
 export interface Held extends Piece {
@@ -49,6 +50,11 @@ export class Manuscript {
   constructor(segments: SegmentData[], emit: (event: Draft) => Reference) {
     this.segments = segments.map((data) => new Segment(data));
     this.#emit = emit;
+    const tables = new Map<number | undefined, Map<string, Tag>>();
+    for (const { unit, tags } of this.segments) {
+      if (tags.size) tables.set(unit, new Map([...(tables.get(unit) ?? []), ...tags]));
+    }
+    for (const segment of this.segments) segment.tags = tables.get(segment.unit) ?? segment.tags;
     this.#number();
   }
 
@@ -113,7 +119,7 @@ export class Manuscript {
       const at = start + done;
       const until = done ? at : end;
       const place = { ...segment.range(at, until), text: part.text };
-      const offset = codePoints(whole, done);
+      const offset = codePoints(whole, done) + (restores ? (restores.by.offset ?? 0) : 0);
       const by = this.#emit(
         intent.cause === "accept"
           ? { type: "accept", ...place, suggestion: intent.suggestion, proof: intent.proof }

@@ -1,6 +1,6 @@
 /** Text with its origins. Offsets here count UTF-16 units; on the wire they count code points. */
 
-import type { Tag, Tags } from "./tags.ts";
+import { type Tag, type Tags, withoutPairs } from "./tags.ts";
 import { countWords } from "./words.ts";
 
 export const ORIGIN_LETTERS = {
@@ -42,6 +42,7 @@ export interface Piece {
 }
 
 const PAIRS = /[\ud800-\udbff][\udc00-\udfff]/g;
+const FULL_WIDTH = /[\u3000-\u30ff\u3400-\u9fff\uff00-\uff60]/;
 const NO_TAGS: Tags = new Map();
 const NAMES = new Map(Object.entries(ORIGIN_LETTERS).map(([name, letter]) => [letter, name]));
 
@@ -81,7 +82,8 @@ export class Segment implements Piece {
   readonly id: number;
   readonly source: string;
   readonly separator: string;
-  readonly tags: Tags;
+  /** The manuscript gives all segments of a unit one table, since a tag may move among them. */
+  tags: Tags;
   readonly unit: number | undefined;
   readonly locked: boolean;
   readonly context: string;
@@ -112,6 +114,10 @@ export class Segment implements Piece {
     }
   }
 
+  get isTranslated(): boolean {
+    return this.text.trim() !== "";
+  }
+
   words(side: "source" | "text"): number {
     this.#words[side] ??= countWords(this[side]);
     return this.#words[side];
@@ -126,13 +132,13 @@ export class Segment implements Piece {
 
   /** The server's `Segment` joins and splits in the same way, by a shared file of cases. */
   joined(following: Segment, id: number): Segment {
-    const glue = pieceOf(this.text && following.text ? this.separator : "", "imported");
+    const glue = pieceOf(this.text && following.text ? this.#glue(following.text) : "", "imported");
     const piece = {
       text: this.text + glue.text + following.text,
       origins: this.origins + glue.origins + following.origins,
     };
     const source = this.source + this.separator + following.source;
-    return this.#derive(id, source, following.separator, piece, following.tags);
+    return this.#derive(id, source, following.separator, piece);
   }
 
   split(sourceOffset: number, offset: number, id: number): Segment[] {
@@ -145,8 +151,19 @@ export class Segment implements Piece {
     ];
   }
 
-  #derive(id: number, source: string, separator: string, piece: Piece, more = NO_TAGS): Segment {
-    const tags = [...this.tags.values(), ...more.values()];
+  #glue(next: string): string {
+    const { separator } = this;
+    if (/[^ ]/.test(withoutPairs(separator))) return separator;
+    const [source, before] = [this.source, this.text].map(
+      (text) => withoutPairs(text).at(-1) ?? " ",
+    );
+    const meet = `${before}${withoutPairs(next)[0] ?? " "}`;
+    if (/\s/.test(meet) || FULL_WIDTH.test(before ?? "")) return separator.replaceAll(" ", "");
+    return !separator.includes(" ") && FULL_WIDTH.test(source ?? "") ? `${separator} ` : separator;
+  }
+
+  #derive(id: number, source: string, separator: string, piece: Piece): Segment {
+    const tags = [...this.tags.values()];
     const made = new Segment({
       ...(this as object),
       id,

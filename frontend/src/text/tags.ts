@@ -22,6 +22,11 @@ export function tagLabel({ character, kind, number, markup }: Tag, tags: Tags): 
   return kind === "close" ? `/${number}` : String(number);
 }
 
+/** A pair of tags takes up no room. */
+export function withoutPairs(text: string): string {
+  return text.replace(TAG, (character) => (character.charCodeAt(0) % 4 < 2 ? "" : character));
+}
+
 export function withoutTags(text: string, tags: Tags): string {
   return text.replace(TAG, (character) => (tags.has(character) ? "" : character));
 }

@@ -1,5 +1,6 @@
 /** The bar that filters segments, and finds and replaces text in them. */
 import { announce, element } from "../page/dom.ts";
+import { isSaved } from "../page/status.ts";
 import type { Surface } from "../surface/surface.ts";
 import type { Finding } from "../sync/protocol.ts";
 import { patternFor, replacements } from "../text/search.ts";
@@ -79,7 +80,7 @@ export class Finder {
     const { manuscript, segment: open, view } = this.#surface();
     const tests: Record<string, (segment: Segment) => unknown> = {
       all: () => true,
-      untranslated: ({ text, locked }) => !text && !locked,
+      untranslated: ({ isTranslated, locked }) => !isTranslated && !locked,
       unconfirmed: ({ confirmed, locked }) => !confirmed && !locked,
       confirmed: ({ confirmed }) => confirmed,
       repeated: (segment) => manuscript.repeats(segment),
@@ -112,6 +113,8 @@ export class Finder {
 
   async #check(): Promise<void> {
     element("#found").textContent = "Checking…";
+    if (!(await isSaved()))
+      return announce("Your latest text is not saved yet, so nothing was checked.", true);
     const response = await fetch(`/api${location.pathname}/checks`).catch(() => null);
     if (!response?.ok) return announce("The server did not answer, so nothing was checked.", true);
     const checked: { segment: number; findings: Finding[] }[] = await response.json();

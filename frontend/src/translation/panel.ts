@@ -135,7 +135,7 @@ export class Panel {
   }
 
   #search(): void {
-    const query = this.#query.value.trim();
+    const query = this.#query.value.trim().toWellFormed();
     const pattern = patternFor({ text: query, matchCase: false, wholeWords: false });
     const marked = (text: string) =>
       richText(

@@ -2,7 +2,10 @@
 
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from foreword_models.assist import MODEL_NAME
 from foreword_models.catalog.card import CARD_FILE, Card
@@ -30,7 +33,12 @@ class Shelf:
         return (self.folder(name) / CARD_FILE).is_file()
 
     def cards(self) -> list[Card]:
-        return [Card.read(path.parent) for path in sorted(self.root.glob(f"*/{CARD_FILE}"))]
+        """A damaged one is left out, so that it fails only the documents that ask for it."""
+        cards = []
+        for path in sorted(self.root.glob(f"*/{CARD_FILE}")):
+            with suppress(msgspec.DecodeError, OSError):
+                cards.append(Card.read(path.parent))
+        return cards
 
     def remove(self, name: str) -> None:
         if not self.has(name):

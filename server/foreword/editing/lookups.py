@@ -71,7 +71,9 @@ class Lookups:
         except Exception:
             logger.exception("A look-up failed")
         if any(result.values()):
-            self._log(self._row(lookup, "found")._replace(candidates=to_json([result])))
+            # Hits are whole entries of other holders, which must go when those are deleted.
+            hits = {"hits": [hit["name"] for hit in result["hits"]]} if "hits" in result else {}
+            self._log(self._row(lookup, "found")._replace(candidates=to_json([result | hits])))
         elif unless_empty:
             return
         self._send(Found(lookup.seq, segment.id, lookup.topic, result))

@@ -15,15 +15,16 @@ def regrouping(event: Join | Split, segment: Segment, document: Document) -> dic
         offset = len(segment.text) if event.offset is None else event.offset
         _check_split(event, segment, offset, document)
         old, made = [segment], [new, new + 1]
+        detail: dict[str, Any] = {"offset": offset}
     else:
         following = _partner(event, segment, document)
-        old, made, offset = [segment, following], [new], len(segment.text)
-    return {
+        old, made = [segment, following], [new]
+        both = segment.text and following.text
+        detail = {"glue": segment.glue(segment.text, following.text) if both else ""}
+    return detail | {
         "old": [each.id for each in old],
         "new": made,
-        "offset": offset,
         "sources": [each.source for each in old],
-        "separator": segment.separator,
     }
 
 

@@ -30,6 +30,13 @@ class Unit:
     notes: tuple[str, ...] = ()
     file: str = ""
     """Its file's name, in a job that has several."""
+    is_cue: bool = False
+    """A subtitle, which its translation replaces too, but which stays in one piece."""
+
+    @property
+    def keeps_source(self) -> bool:
+        """What is left untranslated must stay in the text, as the file has no other copy."""
+        return self.prose or self.is_cue
 
 
 class Variant(NamedTuple):

@@ -23,9 +23,7 @@ def to_segments(units: Iterable[Unit], language: str) -> Iterable[Segment]:
             yield segment
 
 
-def to_changes(
-    units: Sequence[Unit], segments: Iterable[Segment], language: str
-) -> dict[int, Translation]:
+def to_changes(units: Sequence[Unit], segments: Iterable[Segment]) -> dict[int, Translation]:
     changes = {}
     for place, grouped in groupby(segments, lambda segment: segment.unit or 0):
         parts = list(grouped)
@@ -33,8 +31,9 @@ def to_changes(
         source = "".join(part.source + part.separator for part in parts)
         if source not in unit.source:
             raise StorageError("The stored file no longer reads as it did, so it is not exported.")
-        text = put_together(parts, language) if any(part.text for part in parts) else ""
-        confirmed = bool(text) and all(part.confirmed for part in parts)
+        is_begun = any(part.is_translated for part in parts)
+        text = put_together(parts, unit.keeps_source) if is_begun else ""
+        confirmed = bool(text) and all(part.confirmed and part.is_translated for part in parts)
         old = unit.target.strip()
         if text == old and confirmed == (unit.confirmed and bool(old)):
             continue

@@ -1,17 +1,17 @@
 """What a job draws on, read from the store and indexed."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from foreword.formats.content import Variant
-from foreword.languages import same_language, same_region
+from foreword.languages import same_region, stands_for
 from foreword.store import collections, documents, segments
-from foreword.store.collections import Collection
+from foreword.store.collections import Collection, Sides
 from foreword.store.writer import Writer
 from foreword.text.document import Document
-from foreword_models.catalog.card import base_language
 from foreword_models.engines.memory import release_freed_memory
 from foreword_models.matching.memory import TranslationMemory
 from foreword_models.matching.terms import Glossary, GlossaryEntry
@@ -29,21 +29,29 @@ class NamedMemory:
     names: dict[str, str]
 
 
-async def imported_memory(writer: Writer, held: list[Collection], job: Document) -> NamedMemory:
-    source, target = base_language(job.source_lang or ""), base_language(job.target_lang or "")
+def sides(languages: Sequence[str], job: Document) -> Sides:
+    source, target = job.source_lang or "", job.target_lang or ""
+    return (
+        tuple(tag for tag in languages if stands_for(tag, source, target)),
+        tuple(tag for tag in languages if stands_for(tag, target, source)),
+    )
+
+
+async def imported_memory(writer: Writer, memory: Collection, wanted: Sides) -> NamedMemory:
     entries: list[tuple[EntryKey, str, str]] = []
-    languages: dict[str, str] = {}
-    for memory in held:
-        for first in range(0, memory.entries, ENTRIES_A_READ):
-            rows = await writer.run(
-                collections.pairs, memory.id, first, ENTRIES_A_READ, source, target
-            )
-            entries += [
-                ((memory.id, languages.setdefault(lang, lang), len(entries) + place), old, new)
-                for place, (lang, old, new) in enumerate(rows)
-            ]
-    names = {memory.id: memory.name for memory in held}
-    return NamedMemory(await asyncio.to_thread(_indexed, entries), names)
+    shared = {tag: tag for tag in memory.languages}  # One string for all rows, and not one each.
+    for first in range(0, memory.entries, ENTRIES_A_READ):
+        rows = await writer.run(collections.pairs, memory.id, first, ENTRIES_A_READ, wanted)
+        entries += [
+            ((memory.id, shared[lang], place), source, target)
+            for place, (lang, source, target) in enumerate(rows, len(entries))
+        ]
+    return NamedMemory(await asyncio.to_thread(_indexed, entries), {memory.id: memory.name})
+
+
+@lru_cache(256)
+def serves(pair: tuple[str, str], wanted: tuple[str, str]) -> bool:
+    return stands_for(pair[0], *wanted) and stands_for(pair[1], *reversed(wanted))
 
 
 async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedMemory:
@@ -51,8 +59,9 @@ async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedM
     entries = (
         ((row.document_id, row.target_lang, row.id), row.source, row.text)
         for row in rows
-        if same_language(row.source_lang, job.source_lang)
-        and same_language(row.target_lang, job.target_lang)
+        if serves(
+            (row.source_lang, row.target_lang), (job.source_lang or "", job.target_lang or "")
+        )
     )
     listings = await writer.run(documents.listings, person, job.project_id)
     names = {listing.id: listing.title for listing in listings}
@@ -83,15 +92,15 @@ def _indexed(entries: Iterable[tuple[EntryKey, str, str]]) -> TranslationMemory[
 def _terms(variants: Iterable[Variant], source: str, target: str) -> Iterator[GlossaryEntry]:
     for _, grouped in groupby(variants, lambda variant: variant.entry):
         entry = list(grouped)
-        targets = _in_language(entry, target)
+        targets = _in_language(entry, target, source)
         allowed = tuple(term.text for term in targets if not term.forbidden)
         forbidden = tuple(term.text for term in targets if term.forbidden)
-        for term in _in_language(entry, source) if targets else ():
+        for term in _in_language(entry, source, target) if targets else ():
             notes = dict.fromkeys(each.note for each in (term, *targets) if each.note)
             yield GlossaryEntry(term.text, allowed, forbidden, "\n".join(notes))
 
 
-def _in_language(entry: list[Variant], language: str) -> list[Variant]:
+def _in_language(entry: list[Variant], language: str, opposite: str) -> list[Variant]:
     """Another region's terms serve only where the entry has none for this one."""
-    fitting = [variant for variant in entry if same_language(variant.lang, language)]
+    fitting = [variant for variant in entry if stands_for(variant.lang, language, opposite)]
     return [variant for variant in fitting if same_region(variant.lang, language)] or fitting

@@ -11,6 +11,7 @@ from foreword.services import Services
 from foreword.store import collections, projects
 from foreword.store.collections import Collection, Kind
 from foreword.text.document import Document
+from foreword_models.tags import without_tags
 
 TEXTS_A_WRITE = 20_000
 ADDED_TERMS = "Terms added while translating"
@@ -26,7 +27,7 @@ async def store(
 ) -> Collection:
     """`place` is a project's id or name, and any job that it is for alone."""
     writer, (project, job) = services.writer, place
-    rest, languages, entries = _numbered(variants), dict[str, None](), 0
+    rest, languages, entries = usable(variants), dict[str, None](), 0
     batch = await asyncio.to_thread(list, islice(rest, TEXTS_A_WRITE))
     if not batch:
         raise BadInputError("It has no entry with a text in two languages.")
@@ -43,14 +44,14 @@ async def store(
         writer.defer(lambda db: collections.delete(db, "id", collection_id))
         services.erase_soon()
         raise
-    services.cabinet.forget(project_id, "package" if job else kind)
+    services.cabinet.forget(project_id, kind)
     return await writer.run(collections.get, person, kind, collection_id)
 
 
 async def delete(services: Services, person: str, kind: Kind, collection_id: str) -> None:
     collection = await services.writer.run(collections.get, person, kind, collection_id)
     await services.writer.run(collections.delete, "id", collection_id)
-    services.cabinet.forget(collection.project_id, "package" if collection.document_id else kind)
+    services.cabinet.forget(collection.project_id, collection.id if kind == "memory" else kind)
     services.erase_soon()
 
 
@@ -58,13 +59,16 @@ async def add_term(
     services: Services, person: str, job: Document, source: str, target: str, note: str
 ) -> None:
     """Terms that are added while translating share one glossary in their project."""
+    source, target, note = (without_tags(text).strip() for text in (source, target, note))
+    if not (source and target):
+        raise BadInputError("A term needs words in both languages.")
     pair = ((job.source_lang or "", source, ""), (job.target_lang or "", target, note))
     entry = [Variant(0, lang, text, note=remark) for lang, text, remark in pair]
     await services.writer.run(collections.add_entry, person, job.project_id, ADDED_TERMS, entry)
     services.cabinet.forget(job.project_id, "glossary")
 
 
-def _numbered(variants: Iterable[Variant]) -> Iterator[Variant]:
+def usable(variants: Iterable[Variant]) -> Iterator[Variant]:
     """Entries count from 0 without gaps. One with a single language can never be of use."""
     count = 0
     for _, grouped in groupby(variants, lambda variant: variant.entry):

@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -14,7 +14,8 @@ from foreword.formats.content import Variant
 from foreword.text.log import to_json
 
 Kind = Literal["memory", "glossary"]
-_IN_LANGUAGE = "lower(split_part(replace(lang, '_', '-'), '-', 1)) = "
+Sides = tuple[tuple[str, ...], tuple[str, ...]]
+"""The language tags that count as a job's source, and as its target."""
 
 
 class Collection(NamedTuple):
@@ -102,20 +103,20 @@ def variants(db: DuckDBPyConnection, collection_id: str, first: int, count: int)
 
 
 def pairs(
-    db: DuckDBPyConnection, collection_id: str, first: int, count: int, source: str, target: str
-) -> list[Any]:
-    """The same entries as rows of target language, source and target, in any region."""
+    db: DuckDBPyConnection, collection_id: str, first: int, count: int, sides: Sides
+) -> list[tuple[str, str, str]]:
+    """The same entries as rows of target language, source and target."""
     return db.execute(
-        f"""WITH texts AS (
+        """WITH texts AS (
             SELECT rowid AS place, * FROM collection_texts
             WHERE collection_id = $id AND entry >= $first AND entry < $end
         )
         SELECT target.lang, source.text, target.text
-        FROM (FROM texts WHERE {_IN_LANGUAGE} $source) AS source
-        JOIN (FROM texts WHERE {_IN_LANGUAGE} $target) AS target USING (entry)
+        FROM (FROM texts WHERE list_contains($sources, lang)) AS source
+        JOIN (FROM texts WHERE list_contains($targets, lang)) AS target USING (entry)
         WHERE source.lang != target.lang ORDER BY entry, target.place""",
         {"id": collection_id, "first": first, "end": first + count}
-        | {"source": source, "target": target},
+        | {"sources": list(sides[0]), "targets": list(sides[1])},
     ).fetchall()
 
 

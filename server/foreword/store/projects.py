@@ -35,6 +35,7 @@ def get(db: DuckDBPyConnection, owner: str, project_id: str | None) -> Project:
 
 
 def find_or_create(db: DuckDBPyConnection, owner: str, id_or_name: str | None) -> Project:
+    id_or_name = id_or_name and id_or_name.strip()
     for project in all_of(db, owner):
         if id_or_name in (None, project.id, project.name):
             return project

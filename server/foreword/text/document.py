@@ -94,7 +94,9 @@ class Document:
     def _regroup(self, event: Event, segment: Segment) -> None:
         detail = json.loads(event.detail or "")
         if event.type == "join":
-            new = [segment.joined(self.segments[detail["old"][1]], detail["new"][0])]
+            new = [
+                segment.joined(self.segments[detail["old"][1]], detail["new"][0], detail["glue"])
+            ]
         else:
             new = segment.split(detail["source_offset"], detail["offset"], detail["new"][0])
         replacements: dict[int, list[Segment]]

@@ -1,11 +1,15 @@
 """One stretch of a document's text, with its source if it is a translation."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from msgspec import Struct
 
 from foreword.text.origins import Piece, spans
 from foreword_models.tags import TAG, tag_kind, tag_number
+
+_FULL_WIDTH = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uff60]")
+"""Chinese and Japanese, with their punctuation, which no space follows."""
 
 
 class TagDescription(Struct):
@@ -43,8 +47,22 @@ class Segment:
         self.origins = "".join((self.origins[:start], piece.origins, self.origins[end:]))
         self.confirmed, self.touched = False, True
 
-    def joined(self, following: "Segment", id: int) -> "Segment":
-        glue = Piece.of(self.separator if self.text and following.text else "", "imported")
+    @property
+    def is_translated(self) -> bool:
+        return bool(self.text.strip())
+
+    def glue(self, before: str, after: str) -> str:
+        """The separator, with a space just where these two texts need one between them."""
+        if _visible(self.separator).strip(" "):
+            return self.separator
+        source, before, after = map(_visible, (self.source, before, after))
+        if not (before[-1:].strip() and after[:1].strip()) or _FULL_WIDTH.match(before[-1]):
+            return self.separator.replace(" ", "")
+        lacks_space = " " not in self.separator and _FULL_WIDTH.match(source[-1:])
+        return self.separator + " " * bool(lacks_space)
+
+    def joined(self, following: "Segment", id: int, between: str) -> "Segment":
+        glue = Piece.of(between, "imported")
         return replace(
             self,
             id=id,
@@ -99,6 +117,10 @@ class Segment:
                 if value := getattr(self, name):
                     description[name] = value
         return description
+
+
+def _visible(text: str) -> str:
+    return TAG.sub(lambda tag: "" if tag_kind(tag[0]) in ("open", "close") else tag[0], text)
 
 
 def tags_in(text: str, table: dict[str, str]) -> dict[str, str]:

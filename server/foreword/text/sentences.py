@@ -11,10 +11,8 @@ from foreword_models.tags import TAG, tag_kind
 
 WRAPPED_LINE = 40
 """A line this long that stops in mid-sentence was broken by a PDF or an e-mail."""
-UNSPACED_LANGUAGES = ("ja", "zh", "yue")
 _LIST_NUMBER = re.compile(r"\s*[\d.]+\s*")
 _NEXT_TAG = re.compile(rf"\s*{TAG.pattern}")
-_FULL_WIDTH_STOP = re.compile(r"[。！？][」』”）]*\Z")
 
 
 def split_source(text: str, language: str) -> list[Segment]:
@@ -31,25 +29,21 @@ def split_source(text: str, language: str) -> list[Segment]:
     return segments
 
 
-def put_together(segments: Sequence[Segment], language: str | None) -> str:
-    """An untranslated segment keeps its source, so that nothing silently goes missing."""
-    is_unspaced = base_language(language or "") in UNSPACED_LANGUAGES
+def put_together(segments: Sequence[Segment], keeps_source: bool = True) -> str:
+    """An untranslated segment keeps its source, unless the file has that anyway."""
+
+    def text_of(segment: Segment) -> str:
+        if segment.is_translated:
+            return segment.text
+        return segment.source if keeps_source else ""
+
     parts = []
     for segment, following in zip(segments, [*segments[1:], None], strict=True):
-        between = segment.separator
-        if following and (segment.text or following.text) and not _visible(between).strip(" "):
-            before, after = (_visible(each.text or each.source) for each in (segment, following))
-            ends_in_stop = is_unspaced and segment.text and _FULL_WIDTH_STOP.search(before)
-            if ends_in_stop or before[-1:].isspace() or after[:1].isspace():
-                between = between.replace(" ", "")
-            elif not (is_unspaced or " " in between):
-                between += " "
-        parts += [segment.text or segment.source, between]
+        text, between = text_of(segment), segment.separator
+        if following and (segment.is_translated or following.is_translated):
+            between = segment.glue(text, text_of(following))
+        parts += [text, between]
     return "".join(parts)
-
-
-def _visible(text: str) -> str:
-    return TAG.sub(lambda tag: "" if tag_kind(tag[0]) in ("open", "close") else tag[0], text)
 
 
 def _unwrapped(lines: list[str]) -> list[str]:

@@ -14,7 +14,6 @@ from foreword.store import documents, segments
 from foreword.web.common import Asking, form_body, json_body, services_of
 from foreword.web.files import download, require, uploaded
 from foreword.web.references import confirmed_as_tmx
-from foreword_models.tags import without_tags
 
 
 class Renaming(Struct, forbid_unknown_fields=True):
@@ -82,7 +81,9 @@ async def export(
 async def checks(request: Asking, document_id: FromPath[str]) -> list[dict[str, object]]:
     services = services_of(request)
     job = await services.open_documents.read(request.user, document_id)
-    open_ones = [s for s in job.segments.values() if s.source and s.text and not s.locked]
+    open_ones = [
+        s for s in job.segments.values() if s.source and (s.text or s.confirmed) and not s.locked
+    ]
     found = await Proofreader(services, request.user, job).check(open_ones)
     return [
         {"segment": segment.id, "findings": findings}
@@ -98,14 +99,13 @@ async def add_term(request: Asking, document_id: FromPath[str]) -> None:
     job = await services.writer.run(documents.heading, request.user, document_id)
     if job.kind != "translation":
         raise BadInputError("Only a translation has terms.")
-    texts = (without_tags(text).strip() for text in (term.source, term.target, term.note))
-    await transfer.add_term(services, request.user, job, *texts)
+    await transfer.add_term(services, request.user, job, term.source, term.target, term.note)
 
 
 @patch("/api/documents/{document_id:str}", status_code=204)
 async def rename(request: Asking, document_id: FromPath[str]) -> None:
     title = (await json_body(request, Renaming)).title.strip()
-    await services_of(request).writer.run(documents.rename, request.user, document_id, title)
+    await library.rename(services_of(request), request.user, document_id, title)
 
 
 @delete("/api/documents/{document_id:str}")

@@ -26,6 +26,8 @@ async def uploaded(request: Asking, shape: type[T], limit: int) -> tuple[list[Up
         if error.status_code == 413:
             error.detail = f"The upload is larger than {limit // 2**20:,} MB. Split it."
         raise
+    except (ValueError, LookupError) as error:
+        raise BadInputError(f"The form cannot be read ({error}). Send its text as UTF-8.") from None
     files = [
         file for file in form.getall("file", []) if isinstance(file, UploadFile) and file.filename
     ]

@@ -74,7 +74,11 @@ async def create_translation(request: Asking) -> Response[str]:
         files = [jobs.File(file.filename, await file.read()) for file in uploads]
         return go_to(f"/documents/{await jobs.import_job(services, request.user, files, form)}")
     new = NewDocument(
-        "translation", form.title, source_lang=form.source_lang, target_lang=form.target_lang
+        "translation",
+        form.title,
+        assist=form.assist,
+        source_lang=form.source_lang,
+        target_lang=form.target_lang,
     )
     return await _open_new(request, new, project.id, form.source.replace("\r\n", "\n"))
 
@@ -105,7 +109,7 @@ async def _open_new(
 @post("/documents/{document_id:str}/title")
 async def rename(request: Asking, document_id: FromPath[str]) -> Response[str]:
     title = (await form_body(request, NameForm)).name.strip()
-    await services_of(request).writer.run(documents.rename, request.user, document_id, title)
+    await library.rename(services_of(request), request.user, document_id, title)
     if "stay" in request.query_params:
         return Response("", status_code=204)
     return Response("", status_code=200, headers={"HX-Refresh": "true"})

@@ -47,6 +47,8 @@ async def _import(request: Asking, kind: Kind, limit: int) -> Response[dict[str,
     upload, *others = require(files)
     if others:
         raise BadInputError("Send one file at a time.")
+    if "hx-request" in request.headers:  # A page names its project by id, and may be stale.
+        await services_of(request).writer.run(projects.get, request.user, options.project)
     name, file = upload.filename, cast(BinaryIO, upload.file)
     registry.check_size(name, file.seek(0, io.SEEK_END), limit)
     file.seek(0)
