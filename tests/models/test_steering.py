@@ -235,6 +235,7 @@ def test_the_list_has_the_other_allowed_terms(t5):
         ("Choose a page", "de", "informal", "Wähle eine Seite"),
         ("Thank you for your help.", "de", "informal", "Vielen Dank für deine Hilfe."),
         ("They sold their house.", "de", "informal", "Sie verkauften ihr Haus."),
+        ("We will call you on Monday.", "de", "informal", "Wir werden dich"),
         ("I love you.", "de", "formal", "Ich liebe Sie."),
         ("Can you help me?", "fr", "informal", "Peux-tu m'aider?"),
         ("I will send you the file.", "fr", "informal", "Je t'enverrai le "),

@@ -33,6 +33,7 @@ class Addresser:
         self._slips, self._lookalikes = _forms(words.slips), _forms(words.lookalikes)
         self._asks = "?" in source
         self._imperatives: set[str] = set()
+        self._awaiting_subject: set[str] = set()
 
     def objects_to(self, before: str, text: str) -> bool:
         """Whether the text has a word of the other form of address."""
@@ -43,6 +44,9 @@ class Addresser:
     def revise(self, spot: Spot, findings: Findings) -> Findings:
         if (opinion := spot.opinion) is None:
             return findings
+        if plain(spot.text).rstrip() in self._awaiting_subject:  # As after `Kannst`.
+            subject = spot.rest_of(f"{spot.text.rstrip()} {self._subject}")
+            return Findings([Word(0.95, subject, None)] if subject else [], [], findings.typed)
         words = []
         for word in findings.words:
             text = plain(spot.text + word.text)
@@ -112,25 +116,26 @@ class Addresser:
             return []  # `Klicken Sie` is `Klicke`.
         context = f"{previous} {word} {following}".lower()
         ruled = [form for rule, form in self._words.cases if re.fullmatch(rule, context)]
-        return [_cased(form, _opens(before)) for form in ruled[:1] or forms]
+        return [_cased(form, _opens(before)) for form in (ruled[0].split("/") if ruled else forms)]
 
     def _verb_variants(self, before: str, word: str, following: str) -> list[str] | None:
         earlier, tells = _last_words(before), self._informal and self._words.verbs_tell
         after_subject = self._informal and self._subject in earlier[-3 if tells else -1 :]
         if after_subject and earlier[-1] in (self._subject, "n'") and word in self._slips:
             return self._slips[word]
-        if not tells and following == self._unwanted and (_opens(before) or word.islower()):
-            leads = _opens(before) or before.rstrip().endswith(",")
-            leads = leads or "".join(earlier[-1:]) in self._words.openers.split()
-            commands = leads and not self._asks
-        elif tells or (after_subject and word in self._verbs):
-            commands = not after_subject
-        else:
+        previous, openers = "".join(earlier[-1:]), self._words.openers.split()
+        leads = _opens(before) or before.rstrip().endswith(",") or previous in openers
+        inverted = following == self._unwanted and (_opens(before) or word.islower())
+        inverted = inverted and not tells and previous not in self._words.other_subjects.split()
+        if not (inverted or tells or (after_subject and word in self._verbs)):
             return None
+        commands = not after_subject and (not openers or (leads and not self._asks))
         if (verb := self._verb(word, commands)) is None:
             return None
         if verb != self._verb(word, imperative=False):
             self._imperatives.add(verb.lower())
+        elif inverted and self._informal:
+            self._awaiting_subject.add(before + verb)
         return [verb] if verb else []
 
     def _pronoun(self, before: str, word: str) -> list[str]:

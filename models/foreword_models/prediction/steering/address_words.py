@@ -19,10 +19,12 @@ class AddressWords:
     """A formal verb is known by its form alone, with no pronoun beside it."""
     openers: str = ""
     """An imperative may follow these."""
+    other_subjects: str = ""
+    """A verb after these is theirs, although the formal pronoun follows."""
     slips: str = ""
     """`wrong:right`, for verbs of another person that a model puts after the informal subject."""
     cases: tuple[tuple[str, str], ...] = ()
-    """The informal pronoun for a context, `previous pronoun next`, where grammar decides it."""
+    """The informal pronouns for a context, `previous pronoun next`, where grammar decides."""
     lookalikes: str = ""
     """`rare:common/common`. The model tells a rare form's gender better by common ones."""
 
@@ -40,6 +42,7 @@ ADDRESS_WORDS = {
         "-ten:test/te -den:dest/de -fnen:fnest/fne -chnen:chnest/chne -sen:st/se -zen:zt/ze "
         "-ßen:ßt/ße -en:st/e -ern:erst/ere -eln:elst/le",
         openers="bitte und oder dann",
+        other_subjects="wir sie",
     ),
     "fr": AddressWords(
         "vous:tu/te/toi votre:ton/ta vos:tes vôtre:tien/tienne",
@@ -67,6 +70,12 @@ ADDRESS_WORDS = {
         "faceți:faci/fă alegeți:alegi/alege introduceți:introduci/introdu -izați:izezi/izează "
         "-ctați:ctezi/ctează -lvați:lvezi/lvează -ificați:ifici/ifică -ugați:ugi/ugă -geți:gi/ge",
         verbs_tell=True,
+        openers="și",
+        cases=(
+            (r"(pentru|cu|la|de|pe|despre) (dumneavoastră|dvs) .*", "tine"),
+            (r"\w+ (dumneavoastră|dvs) .*", "tău/ta/tale/tăi"),
+            (r".* vă (rog|rugăm)", "te"),
+        ),
     ),
     "es": AddressWords("usted:tú/ti su?:tu sus?:tus suyo?:tuyo suya?:tuya le?:te"),
     "it": AddressWords("Lei?:tu/te Suo?:tuo Sua?:tua Suoi?:tuoi Sue?:tue"),

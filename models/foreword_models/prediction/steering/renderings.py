@@ -39,23 +39,31 @@ def study_terms(
     draft = _translate(engine, prompt + source)
     alignment = align(engine, prompt, source, draft)
     own = [_rendering(alignment, (term.start, term.end), draft) for term in terms]
-    spans, rewritten, end = [], "", 0
-    for term in terms:
-        rewritten += source[end : term.start]
-        start, end = max(end, term.start), max(end, term.end)
-        unused = term.targets and not any(has(draft, target) for target in term.targets)
-        text = term.targets[0] if unused else source[start:end]
-        spans.append((len(rewritten), len(rewritten + text)))
-        rewritten += text
-    rewritten += source[end:]
-    if rewritten == source:
+    unused = {t for t in terms if t.targets and not any(has(draft, each) for each in t.targets)}
+    if not unused:
         return source, own
+    rewritten, spans = _written_in(source, terms, unused)
     draft = _translate(engine, prompt + rewritten)
     alignment = align(engine, prompt, rewritten, draft)
-    return rewritten, [
-        replace(_rendering(alignment, span, draft), unsteered=first.words)
-        for span, first in zip(spans, own, strict=True)
+    copies = [_rendering(alignment, span, draft) for span in spans]
+    # What the model drops from the rewritten source is better replaced in its own translation.
+    unused -= {term for term, copy in zip(terms, copies, strict=True) if not copy.words}
+    return _written_in(source, terms, unused)[0], [
+        replace(copy, unsteered=first.words) if copy.words else first
+        for copy, first in zip(copies, own, strict=True)
     ]
+
+
+def _written_in(source: str, terms: tuple[Term, ...], chosen: set[Term]) -> tuple[str, list[Span]]:
+    """The source with the chosen terms translated, and the places of all the terms in it."""
+    text, spans, end = "", [], 0
+    for term in terms:
+        text += source[end : term.start]
+        start, end = max(end, term.start), max(end, term.end)
+        words = term.targets[0] if term in chosen else source[start:end]
+        spans.append((len(text), len(text + words)))
+        text += words
+    return text + source[end:], spans
 
 
 def spelled_out(text: str) -> str:
