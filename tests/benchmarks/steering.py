@@ -17,6 +17,8 @@ from tests.benchmarks.peers import TUNING
 from tests.benchmarks.texts import DATA, half, spread
 
 LONGEST = 400
+SENTENCE_WORDS = 6
+"""A shorter source counts as a label, where the changed word is most of the work."""
 _MARKED = re.compile(r'<g id="(\d+)">(.*?)</g>')
 
 
@@ -48,7 +50,7 @@ def near_repeats(pairs, tuning):
 
 
 @click.command()
-@click.option("--segments", default=30, help="From each text.")
+@click.option("--segments", default=40, help="From each text.")
 @click.option("--scope", "scopes", multiple=True, default=["phrase", "adaptive"])
 @TUNING
 def memory(segments, scopes, tuning):
@@ -65,7 +67,7 @@ def memory(segments, scopes, tuning):
 
     async def measure(model):
         for scope in scopes:
-            keys = Counter()
+            keys = defaultdict(Counter)
             for (name, language), pairs in corpora.items():
                 tasks = spread(near_repeats(pairs, tuning), segments)
                 runs = defaultdict(Typing)
@@ -76,13 +78,18 @@ def memory(segments, scopes, tuning):
                         ("both", model, replace(bare, matches=matches)),
                         ("memory", None, replace(bare, matches=matches)),
                     ):
+                        earlier = runs[way].keys
                         with suggester_for(helper, language) as suggester:
                             await type_out(suggester, request, target, runs[way])
-                keys.update({way: typing.keys for way, typing in runs.items()})
+                        short = len(source.split()) < SENTENCE_WORDS
+                        for group in ("all", "labels" if short else "sentences"):
+                            keys[group][way] += runs[way].keys - earlier
                 fewer = 1 - runs["both"].keys / runs["model"].keys
                 print(f"{scope}, {name} en-{language}, {len(tasks)} segments: {fewer:.1%} fewer")
                 print(*(f"  {way}: {typing}" for way, typing in runs.items()), sep="\n")
-            print(f"{scope}, all: {1 - keys['both'] / keys['model']:.1%} fewer keys")
+            for group, counts in keys.items():
+                fewer = 1 - counts["both"] / counts["model"]
+                print(f"{scope}, {group}: {fewer:.1%} fewer than {counts['model']} keys")
 
     run(measure)
 

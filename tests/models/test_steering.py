@@ -143,6 +143,7 @@ def test_an_old_number_or_name_is_never_offered(either, match, old, new, gone):
     ("match", "old", "new", "wanted", "kept"),
     [
         (DOOR, "must be", "must not be", "ne doit pas", "lors du test."),
+        (DOOR, "door", "red door", "porte rouge", "lors du test."),
         (DOOR, "door", "lid", "Le couvercle doit être ouvert ", "lors du test."),
         (RAIL, "Germany", "Spain", "Espagne", "La marchandise"),
     ],

@@ -23,7 +23,7 @@ SKIPS = 0.25
 JUMPS = 0.05
 SURE = 0.85
 """A word as likely as this is lent without asking the model."""
-MODELS_SAY = 0.4
+MODELS_SAY = 0.3
 """The power to which the model's probability of a less sure word is raised, as its weight."""
 UNHEARD_OF = 0.0005
 JUDGED = 6

@@ -16,8 +16,8 @@ _TOKEN = re.compile(rf"{_NUMBER}|(?:(?!\d){LETTER})+|\S")
 _DIGITS = re.compile(r"\d+")
 STALE = 0.4
 """A word that owes this much of itself to words which are gone is stale."""
-AGREEMENT = (0.6, 0.6, 0.3, 0.15, 0.15, 0.15)
-"""The doubt around a stale word, from the one before it on."""
+AGREEMENT = (0.3, 0.6, 0.6, 0.3, 0.15, 0.15, 0.15)
+"""The doubt around a stale word, from the second before it on."""
 ALIKE = 0.75
 BLIND_REACH = 2
 """Without the model's attention, a change may lie this many words from where it seems to."""
@@ -44,6 +44,13 @@ class Change:
     """In the old source."""
     removed: list[str]
     added: list[str]
+
+    @property
+    def inflects(self) -> bool:
+        """As from `item` to `items`, where the translation too may keep its word."""
+        words = sorted(self.removed + self.added, key=len)
+        is_pair = len(self.removed) == len(self.added) == 1 and words[0].isalpha()
+        return is_pair and words[1].startswith(words[0]) and len(words[1]) - len(words[0]) <= 3
 
 
 def changes(old: str, new: str) -> list[Change]:
@@ -109,8 +116,13 @@ def pieces(match: Match, source: str, alignment: Alignment | None, attends: bool
             found[-1].doubt = max(found[-1].doubt, 0.2)
         for token in change.removed:
             if token[0].isdigit() or token[0].isupper():
-                opens = not WORD.search(match.source, 0, change.start)
+                opens = token == change.removed[0] and not WORD.search(
+                    match.source, 0, change.start
+                )
                 _strike(found, spans, match.target, token, source, blind=not (attends or opens))
+                # The first word has a capital whatever it is, so there the model's consent will do.
+                for piece in found if not opens else ():
+                    piece.struck |= piece.stale and piece.word != piece.word.lower()
     return found
 
 
@@ -126,15 +138,15 @@ def _doubt(
             piece.doubt = max(piece.doubt, min(2 * share, 0.6))
         for place in gone.tolist():
             for piece in found[max(0, place - reach) : place + reach + 1]:
-                piece.stale = bool(piece.word)
+                piece.stale |= bool(piece.word) and not (change.inflects and not reach)
             # Articles and endings agree with the word that changed.
-            for other, doubt in enumerate(AGREEMENT, place - 1):
+            for other, doubt in enumerate(AGREEMENT, place - 2):
                 if 0 <= other < len(found):
                     found[other].doubt = max(found[other].doubt, doubt)
     if len(change.added) > len(change.removed) or not any(map(WORD.match, change.removed)):
         behind = int(shares[:, first - 1].argmax()) + 1 if first else 0
         ahead = int(shares[:, last].argmax()) if last < len(units) else len(found) - 1
-        for piece in (*found[behind : behind + 1], *found[max(0, ahead - 1) : ahead + 1]):
+        for piece in (*found[behind : behind + 1], *found[max(0, ahead - 1) : ahead + 2]):
             piece.doubt = max(piece.doubt, 0.6)
 
 
@@ -156,7 +168,7 @@ def _strike(
             for suspect, piece in zip(suspects, found, strict=True)
         ]
     for hit, piece in zip(hits, found, strict=False):
-        piece.struck |= hit or (piece.stale and piece.word != piece.word.lower())
+        piece.struck |= hit
         piece.stale |= hit
 
 
