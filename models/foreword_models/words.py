@@ -10,6 +10,12 @@ LETTER = rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
 JOINER = "['\u2019-]"
 WORD = re.compile(rf"{LETTER}+(?:{JOINER}{LETTER}+)*|[{_UNSPACED}]")
 _GOES_ON = re.compile(rf"(?<={LETTER}){JOINER}?{LETTER}|(?<={LETTER}{JOINER}){LETTER}")
+_COUNTED = re.compile(rf"[{_UNSPACED}]|[^\s\ue000-\uf8ff{_UNSPACED}][^\s{_UNSPACED}]*")
+
+
+def count_words(text: str) -> int:
+    """As a word processor counts them: between spaces. Tags are no words."""
+    return len(_COUNTED.findall(text))
 
 
 def first_word(text: str) -> str:

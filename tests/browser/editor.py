@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from foreword.text.origins import LETTERS
+
 READ_ORIGINS = """(root) => [...root.querySelectorAll(".cm-line")].map((line) =>
     [...line.querySelectorAll("[data-origin]")].flatMap((span) => {
         const copy = span.cloneNode(true);
         copy.querySelector(".grey")?.remove();
-        return [...copy.textContent].map((character) => [character, span.dataset.origin[0]]);
+        return [...copy.textContent].map((character) => [character, span.dataset.origin]);
     }))"""
 COUNT_STORED = """async (store) => {
     const done = (request) =>
@@ -48,7 +50,9 @@ class Editor:
         """The open segment's characters and origins, as the page colours them."""
         if self.page.get_attribute("#origins", "aria-pressed") == "false":
             self.press("Alt+o")
-        return [tuple(pair) for line in self.content.evaluate(READ_ORIGINS) for pair in line]
+        return [
+            (c, LETTERS[name]) for line in self.content.evaluate(READ_ORIGINS) for c, name in line
+        ]
 
     def agrees_with_server_and_replay(self, segment=0):
         self.saved()

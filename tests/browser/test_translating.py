@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.editor import Editor, Wire
+from tests.support.client import Client
 from tests.support.models import T5
 from tests.support.samples import EN_FR, tmx, xliff
 
@@ -94,7 +95,7 @@ def test_tags_are_chips_that_come_with_suggestions_or_by_key(server, open_editor
 
 
 def test_tags_move_within_their_paragraph_and_words_keep_their_origins(server, open_editor):
-    document = server.imported("a.md", "A **b** c. Second.\n\nThird.", assist=OFF, **EN_FR)
+    document = server.imported("a.md", "See **this** page. Second.\n\nThird.", assist=OFF, **EN_FR)
     editor = open_editor(server, document)
     editor.type("Un ")
     editor.press("Alt+t", "g", "Alt+t", "Control+a", "Control+x", "Control+ArrowDown", "Control+v")
@@ -161,8 +162,12 @@ def test_joining_and_splitting_by_hand(server, open_editor):
     editor.page.get_by_role("option", name="Split the segment before this word").click()
     expect(sources).to_have_text([source.removesuffix(" Dann kam er."), "Dann kam er."])
     editor.type("!")
-    editor.press("Control+z", "Control+z")
-    assert texts(editor) == ["She left.", " He came."]
+    editor.press("Control+z", "Control+z", "Control+z")
+    assert texts(editor) == ["She left. He came."]
+    editor.press(*["ArrowLeft"] * len("He came."), "Alt+s", *["ArrowRight"] * 9)
+    editor.page.get_by_role("option", name="Split the segment").wait_for()
+    editor.press("Enter", "Alt+j", "Control+z")
+    assert texts(editor) == ["She left. ", "He came."]
     editor.reload()
     expect(sources).to_have_count(2)
     assert server.exported(document) == b"She left. He came."
@@ -217,7 +222,9 @@ def test_filter_find_and_replace_in_a_long_job(server, open_editor, project):
     page.get_by_label("Find").fill("")
     page.get_by_label("Show").select_option("untranslated")
     expect(numbers).to_have_text(["3002"])
-    page.locator(".target").click()
+    page.get_by_label("Go to segment").fill("3001")
+    editor.press("Enter")
+    expect(page.locator(".open .number")).to_have_text("3001")
     editor.press("Control+z")
     assert texts(editor)[:3000:1000] == ["Le chat 0", "Le chat 1000", "Le chat 2000"]
     page.mouse.wheel(0, 10**6)
@@ -239,3 +246,12 @@ def test_concordance_and_adding_a_term(server, open_editor, project):
     editor.press("Enter")
     page.locator("#terms button", has_text="règlement").click()
     assert editor.runs() == [("human", "Retard de"), ("memory", " règlement")]
+    page.get_by_role("button", name="Count").click()
+    expect(page.locator("#bands tr", has_text="No match")).to_have_text("No match1212")
+    page.goto(server.url + page.get_attribute(".back", "href"))
+    page.get_by_text("Terms added while translating").click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete payment").click()
+    expect(page.get_by_text("règlement")).to_have_count(0)
+    with Client(server, editor.document) as client:
+        assert client.look_up("matches")["terms"] == []

@@ -52,6 +52,7 @@ test("replacing keeps tags, and takes what is typed as plain text", () => {
     replaced("\ue000Ver\ue001trag, vertrag", "Vertrag", "Pakt"),
     "\ue000Pakt\ue001, Pakt",
   );
+  assert.equal(replaced("Notice, notice", "notice", "brochure"), "Brochure, brochure");
   assert.equal(replaced("a.b axb (c)", "a.b", "$&"), "$& axb (c)");
   assert.equal(replaced("été étés", "été", "x", true), "x étés");
 });

@@ -39,6 +39,8 @@ def codes(*arguments, **options):
         ("Red wine", "<b>Rot</b>wein", "tags"),
         ("One<br/>two", "Eins<br/>zwei<br/>", "tags"),
         ("<b>Red <i>wine</i></b>", "<b>Roter <i>Wein</b></i>", "tags"),
+        ("Open it", "\ufffdffnen", "unfinished"),
+        ("Open it now", "Öffnen […]", "unfinished"),
         ("%s of %s", "Von %s", "placeholders"),
         ("%s has %d", "%d hat %s", "placeholders"),
         ("Hello {name}", "Hallo {Name}", "placeholders placeholders"),

@@ -104,6 +104,37 @@ def test_between_two_regions_of_a_language_only_the_right_direction_matches(serv
         assert [text for _, text in scores(client)] == ["The colour is grey."]
 
 
+def test_another_plural_form_is_no_exact_match(server, project):
+    header = 'msgid ""\nmsgstr "Language: ar\\nContent-Type: text/plain; charset=UTF-8\\n"\n\n'
+    forms = "".join(f'msgstr[{n}] ""\n' for n in range(6))
+    entry = f'msgid "One error"\nmsgid_plural "Some errors"\n{forms}\n'
+    po = f'{header}{entry}msgctxt "again"\n{entry}'
+    with Client(
+        server, server.imported("a.po", po, project=project, assist={"mode": "off"})
+    ) as client:
+        client.translate(3, "أخطاء")
+        client.translate(2, "خطأين")
+        assert scores(client, 9) == [(100, "أخطاء"), (99, "خطأين")]
+        assert [score for score, _ in scores(client, 4)] == [99, 99]
+
+
+def test_a_job_is_counted_by_its_matches_and_repetitions(server, project):
+    server.imported("m.tmx", tmx([PAY]), "memories", project=project)
+    sources = [PAY[0], PAY[0].replace("30", "90"), "Brand new text.", "Brand new text.", PAY[0]]
+    document = server.create([*sources, "Brand new text!"], project=project, mode="off")
+    with Client(server, document) as client:
+        client.translate(2, "Tout neuf.")
+        client.acknowledged()
+    bands = server.http.get(f"/api/documents/{document}/analysis").json()
+    found = {band["name"]: (band["segments"], band["words"]) for band in bands if band["segments"]}
+    assert found == {
+        "Repetitions": (2, 9),
+        "100%": (1, 6),
+        "95% to 99%": (1, 6),
+        "No match": (2, 6),
+    }
+
+
 @pytest.mark.skipif(not DATA.exists(), reason="shared/data is missing")
 def test_a_package_s_memory_serves_that_job_alone(server, project):
     members = unzipped((DATA / "files/packages/ts2017-test01.sdlppx").read_bytes())

@@ -132,7 +132,11 @@ class Server:
     def stored(self, document):
         """The same as `replayed`, from the API."""
         return {
-            segment: [(c, origin[0]) for origin, text in self.runs(document, segment) for c in text]
+            segment: [
+                (c, "t" if origin == "memory" else origin[0])
+                for origin, text in self.runs(document, segment)
+                for c in text
+            ]
             for segment in (found["id"] for found in self.segments(document) if found["text"])
         }
 

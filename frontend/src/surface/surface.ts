@@ -39,7 +39,7 @@ export class Surface {
   readonly #layout: Layout;
   readonly #options: Options;
   readonly #adjustable = new Compartment();
-  #locked = false;
+  isLocked = false;
   #moving = false;
 
   constructor(manuscript: Manuscript, layout: Layout, options: Options) {
@@ -87,7 +87,7 @@ export class Surface {
 
   /** Changes in any segments, which are undone together. */
   rewrite(changes: (Hit & { segment: Segment; text: string })[]): void {
-    if (this.#locked) return;
+    if (this.isLocked) return;
     const steps = changes.flatMap(({ segment, from, to, text }) =>
       this.manuscript.change(segment, from, to, text, { cause: "replace" }),
     );
@@ -96,7 +96,7 @@ export class Surface {
   }
 
   travel(direction: "undo" | "redo"): void {
-    const steps = this.#locked ? [] : this.history.travel(direction);
+    const steps = this.isLocked ? [] : this.history.travel(direction);
     const last = steps.at(-1);
     this.#mirror(steps);
     if (last && last.segment !== this.segment)
@@ -124,7 +124,7 @@ export class Surface {
   }
 
   confirm(segment: Segment, confirmed: boolean): void {
-    if (this.#locked || segment.locked || !segment.text.trim()) return;
+    if (this.isLocked || segment.locked || !segment.text.trim()) return;
     this.manuscript.confirm(segment, confirmed);
     this.#layout.changed(segment);
   }
@@ -139,7 +139,7 @@ export class Surface {
   }
 
   lock(): void {
-    this.#locked = true;
+    this.isLocked = true;
     this.refresh();
   }
 
@@ -184,7 +184,7 @@ export class Surface {
     return [
       this.#options.extensions(),
       this.showsOrigins ? originMarks(this.segment) : [],
-      EditorState.readOnly.of(this.#locked || this.segment.locked),
+      EditorState.readOnly.of(this.isLocked || this.segment.locked),
     ];
   }
 

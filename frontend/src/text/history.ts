@@ -4,7 +4,6 @@
  */
 
 import type { Intent, Manuscript, Step } from "./manuscript.ts";
-import type { Segment } from "./segment.ts";
 
 const MAX_GROUPS = 1000;
 const GROUP_PAUSE_MS = 1000;
@@ -15,6 +14,7 @@ export class History {
   readonly #manuscript: Manuscript;
   readonly #stacks: Record<"undo" | "redo", Step[][]> = { undo: [], redo: [] };
   #openUntil = -1;
+  #revert: (() => void) | null = null;
 
   constructor(manuscript: Manuscript) {
     this.#manuscript = manuscript;
@@ -37,23 +37,26 @@ export class History {
       else group.push(...steps);
     } else if (undo.push(steps) > MAX_GROUPS) {
       undo.shift();
+      this.#revert = null;
     }
     this.#stacks.redo = [];
     // An input method may pause for as long as it likes in the middle of a word.
     this.#openUntil = groups ? now + GROUP_PAUSE_MS * (cause === "compose" ? 10 : 1) : -1;
   }
 
-  /** After a join or a split, since their offsets no longer mean anything. */
-  forget(segments: Segment[]): void {
-    for (const direction of ["undo", "redo"] as const) {
-      this.#stacks[direction] = this.#stacks[direction]
-        .map((group) => group.filter(({ segment }) => !segments.includes(segment)))
-        .filter((group) => group.length);
-    }
+  /** After a join or a split, when earlier offsets mean nothing. Undo ends with `revert`. */
+  restart(revert: (() => void) | null): void {
+    this.#stacks.undo = [];
+    this.#stacks.redo = [];
+    this.#revert = revert;
   }
 
   /** Returns the steps that it made. */
   travel(direction: "undo" | "redo"): Step[] {
+    if (direction === "undo" && !this.#stacks.undo.length) {
+      this.#revert?.();
+      return [];
+    }
     const made = (this.#stacks[direction].pop() ?? []).toReversed().flatMap((step) => {
       const { segment, from, inserted, removed } = step;
       const intent = { cause: direction, restores: removed };

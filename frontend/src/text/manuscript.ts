@@ -59,8 +59,8 @@ export class Manuscript {
   }
 
   /** Whether another segment has the same source. */
-  repeats({ source }: Segment): boolean {
-    return (this.#occurrences.get(source) ?? 0) > 1;
+  repeats({ source, form }: Segment): boolean {
+    return (this.#occurrences.get(form + source) ?? 0) > 1;
   }
 
   join(segment: Segment, following: Segment): Segment[] {
@@ -70,12 +70,23 @@ export class Manuscript {
 
   /** The cut goes before any opening quotation mark or tag that the word at `sourceAt` has. */
   split(segment: Segment, sourceAt: number, at: number): Segment[] {
+    const opening = /(?<=\S\s+)[^\s\p{L}\p{N}]*$/u.exec(segment.source.slice(0, sourceAt));
+    return this.#cut(segment, opening?.index ?? sourceAt, at);
+  }
+
+  /** Undo the join of `left` and `right`. */
+  part(joined: Segment, left: Segment, right: Segment): Segment[] {
+    const glueEnd = joined.text.length - right.text.length;
+    if (glueEnd > left.text.length)
+      this.change(joined, left.text.length, glueEnd, "", { cause: "undo" });
+    return this.#cut(joined, joined.source.length - right.source.length, left.text.length);
+  }
+
+  #cut(segment: Segment, sourceAt: number, at: number): Segment[] {
     const { id, source, text } = segment;
-    const opening = /(?<=\S\s+)[^\s\p{L}\p{N}]*$/u.exec(source.slice(0, sourceAt));
-    const cut = opening?.index ?? sourceAt;
-    const offsets = { source_offset: codePoints(source, cut), offset: codePoints(text, at) };
+    const offsets = { source_offset: codePoints(source, sourceAt), offset: codePoints(text, at) };
     this.#emit({ type: "split", segment: id, ...offsets });
-    return this.#put(segment.place, 1, segment.split(cut, at, this.#nextId()));
+    return this.#put(segment.place, 1, segment.split(sourceAt, at, this.#nextId()));
   }
 
   #nextId(): number {
@@ -92,7 +103,8 @@ export class Manuscript {
     this.#occurrences.clear();
     for (const [place, segment] of this.segments.entries()) {
       segment.place = place;
-      this.#occurrences.set(segment.source, (this.#occurrences.get(segment.source) ?? 0) + 1);
+      const key = segment.form + segment.source;
+      this.#occurrences.set(key, (this.#occurrences.get(key) ?? 0) + 1);
     }
   }
 

@@ -42,11 +42,14 @@ export function replacements(
 ): (Hit & { text: string })[] {
   const changes = hitsIn(text, pattern).flatMap(({ from, to }) => {
     let start = from;
+    // Where case is ignored, a word that opens a sentence keeps its capital.
+    const isCapital = pattern.ignoreCase && /^\p{Lu}\p{Ll}/u.test(text.slice(from, to));
+    const word = isCapital ? by.replace(/^\p{Ll}(?!\p{Lu})/u, (first) => first.toUpperCase()) : by;
     return text
       .slice(from, to)
       .split(TAG)
       .flatMap((stretch, place) => {
-        const change = { from: start, to: start + stretch.length, text: place ? "" : by };
+        const change = { from: start, to: start + stretch.length, text: place ? "" : word };
         start = change.to + 1;
         return change.text === stretch ? [] : change;
       });

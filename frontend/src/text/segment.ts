@@ -33,6 +33,7 @@ export interface SegmentData {
   context?: string;
   notes?: string[];
   file?: string;
+  form?: string;
 }
 
 /** `origins` has one letter for each UTF-16 unit of `text`. */
@@ -89,6 +90,7 @@ export class Segment implements Piece {
   readonly context: string;
   readonly notes: string[];
   readonly file: string;
+  readonly form: string;
   text: string;
   origins = "";
   confirmed: boolean;
@@ -106,6 +108,7 @@ export class Segment implements Piece {
     this.context = data.context ?? "";
     this.notes = data.notes ?? [];
     this.file = data.file ?? "";
+    this.form = data.form ?? "";
     this.text = data.text;
     this.confirmed = data.confirmed;
     for (const { start, end, origin } of data.spans) {

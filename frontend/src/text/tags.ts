@@ -11,7 +11,7 @@ export type Tags = ReadonlyMap<string, Tag>;
 
 export const TAG = /[\ue000-\uf8ff]/g;
 
-const SHOWN_MARKUP = { open: 8, close: 8, lone: 8, placeholder: 24 };
+const SHOWN_MARKUP = { open: 10, close: 10, lone: 10, placeholder: 24 };
 
 /** Short markup speaks for itself. Otherwise a tag, and its partner too, goes by its number. */
 export function tagLabel({ character, kind, number, markup }: Tag, tags: Tags): string {

@@ -8,6 +8,7 @@ import type { Segment } from "../text/segment.ts";
 import type { Rows } from "./rows.ts";
 
 const TYPING_PAUSE_MS = 120;
+const FILE = "file:";
 
 export class Finder {
   readonly #bar = element<HTMLFormElement>("#finder");
@@ -19,7 +20,7 @@ export class Finder {
     this.#rows = rows;
     this.#surface = surface;
     this.#bar.addEventListener("input", async ({ target }) => {
-      if (target === this.#field("replacement")) return;
+      if (target === this.#field("replacement") || target === this.#field("number")) return;
       if (target === this.#field("filter") && this.#value("filter") === "warnings")
         await this.#check();
       clearTimeout(this.#timer);
@@ -31,7 +32,10 @@ export class Finder {
       if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
       event.preventDefault();
       this.#filter();
-      const [first] = rows.column.shown;
+      const { segments } = surface().manuscript;
+      const number = Math.min(Number(this.#value("number")), segments.length);
+      const first =
+        event.target === this.#field("number") ? segments[number - 1] : rows.column.shown[0];
       if (first) surface().open(first);
     });
     element("#replace-here").addEventListener("click", () => this.#replaceHere());
@@ -46,6 +50,7 @@ export class Finder {
     const selected = getSelection()?.toString().trim();
     this.#bar.hidden = false;
     element("#find").ariaPressed = "true";
+    this.#listFiles();
     if (selected) this.#field("text").value = selected;
     this.#field("text").select();
     this.#field("text").focus();
@@ -63,6 +68,21 @@ export class Finder {
     this.#bar.hidden = true;
     element("#find").ariaPressed = "false";
     this.#filter();
+  }
+
+  #listFiles(): void {
+    const files = new Map<string, [done: number, all: number]>();
+    for (const { file, confirmed, locked } of this.#surface().manuscript.segments) {
+      const [done, all] = files.get(file) ?? [0, 0];
+      files.set(file, [done + Number(confirmed || locked), all + 1]);
+    }
+    const chosen = this.#value("filter");
+    const options = [...files].map(
+      ([file, [done, all]]) => new Option(`${file} (${done} of ${all})`, FILE + file),
+    );
+    element("#files").replaceChildren(...options);
+    element("#files").hidden = files.size < 2;
+    this.#field("filter").value = chosen;
   }
 
   #field(name: string): HTMLInputElement {
@@ -92,10 +112,11 @@ export class Finder {
       matchCase: this.#field("matchCase").checked,
       wholeWords: this.#field("wholeWords").checked,
     });
+    const filter = this.#value("filter");
+    const passes = tests[filter] ?? (({ file }: Segment) => FILE + file === filter);
     const holds = (text: string) => !pattern || text.search(pattern) >= 0;
     const shown = manuscript.segments.filter(
-      (segment) =>
-        tests[this.#value("filter")]?.(segment) && (holds(segment.source) || holds(segment.text)),
+      (segment) => passes(segment) && (holds(segment.source) || holds(segment.text)),
     );
     const before = rows.column.shown;
     rows.pattern = pattern;
@@ -147,6 +168,7 @@ export class Finder {
         : [],
     );
     this.#surface().rewrite(changes);
+    if (changes[0]) this.#surface().open(changes[0].segment);
     const count = new Set(changes.map(({ segment }) => segment)).size;
     announce(
       count

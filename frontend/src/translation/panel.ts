@@ -89,6 +89,7 @@ export class Panel {
       segment.tags,
     ).trim();
     dialog.showModal();
+    dialog.querySelector<HTMLElement>("input:invalid")?.focus();
   }
 
   #match(

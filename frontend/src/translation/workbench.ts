@@ -197,29 +197,38 @@ export class Workbench implements Layout {
   }
 
   #join(): void {
-    const surface = this.#bench.surface();
-    const { segment, manuscript } = surface;
+    const { segment, manuscript } = this.#bench.surface();
     const following = manuscript.segments[segment.place + 1];
     if (!following) announce("No segment follows this one.", true);
     else if (following.unit !== segment.unit)
       announce("The file keeps these two segments apart.", true);
-    else this.#regroup([segment, following], () => manuscript.join(segment, following));
+    else
+      this.#regroup(
+        [segment, following],
+        () => manuscript.join(segment, following),
+        (joined) => manuscript.part(joined, segment, following),
+      );
   }
 
   /** The target is cut at the caret. */
   #split(offset: number): void {
     const { segment, manuscript, view } = this.#bench.surface();
-    this.#regroup([segment], () =>
-      manuscript.split(segment, offset, view.state.selection.main.head),
-    );
+    const split = () => manuscript.split(segment, offset, view.state.selection.main.head);
+    this.#regroup([segment], split, (left, right) => manuscript.join(left, right));
   }
 
-  #regroup(old: Segment[], change: () => Segment[]): void {
+  #regroup(
+    old: Segment[],
+    change: () => Segment[],
+    revert?: (...made: [Segment, Segment]) => Segment[],
+  ): void {
     const surface = this.#bench.surface();
-    if (surface.view.state.readOnly) return;
+    if (old.some(({ locked }) => locked) || surface.isLocked) return;
     surface.view.contentDOM.blur(); // While the segment that it would report still exists.
     const made = change();
-    surface.history.forget(old);
+    surface.history.restart(
+      revert ? () => this.#regroup(made, () => revert(...(made as [Segment, Segment]))) : null,
+    );
     this.#rows.column.replace(old, made);
     this.#rows.drawAll();
     this.#goTo(made[0]);

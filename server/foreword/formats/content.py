@@ -30,6 +30,8 @@ class Unit:
     notes: tuple[str, ...] = ()
     file: str = ""
     """Its file's name, in a job that has several."""
+    form: str = ""
+    """Which plural form it is, where several have one source and need different translations."""
     is_cue: bool = False
     """A subtitle, which its translation replaces too, but which stays in one piece."""
 

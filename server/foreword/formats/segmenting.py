@@ -18,6 +18,7 @@ def to_segments(units: Iterable[Unit], language: str) -> Iterable[Segment]:
         for segment in _sentences(unit, language) if unit.prose else _whole(unit):
             segment.id, segment.unit, segment.locked = count, place, unit.locked
             segment.context, segment.notes, segment.file = unit.context, unit.notes, unit.file
+            segment.form = unit.form
             segment.tags = tags_in(segment.source + segment.separator + segment.text, unit.tags)
             count += 1
             yield segment

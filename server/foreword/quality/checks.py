@@ -22,6 +22,8 @@ SENTENCE_WEIGHT = 5
 """A word counts 1, and one in lower case also its letters. A name seldom comes to so much."""
 _IN_NAMES = re.compile("v[ao]n|d[aeiu]|de[lnr]|dos|l[ae]|bin|et|al")
 _CONTENT_WORD = re.compile(r"[\w-]{4,}")
+_DRAFT_MARKS = ("\ufffd", "[…]")
+"""What the model could not spell, and where it could not go on."""
 # Not a part of an address, a file's name or an identifier, nor a gloss in brackets.
 _PLAIN_WORD = re.compile(r"(?<![\w./@\\=(-])[^\W\d_]{2,}(?![\w/@\\=-]|\.\w)")
 
@@ -44,7 +46,9 @@ def check(
         return [Finding("empty", "The translation has no text, only tags.")]
     if _is_untranslated(said, rendered, source_lang, target_lang):
         return [Finding("untranslated", "The translation is the same as the source."), *marks]
+    gaps = [mark for mark in _DRAFT_MARKS if target.count(mark) > source.count(mark)]
     return [
+        *([Finding("unfinished", f"The draft still has {listed(gaps)}.")] if gaps else []),
         *marks,
         *check_numbers(said, rendered, source_lang, target_lang),
         *_check_terms(source, target, terms, uses),

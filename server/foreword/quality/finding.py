@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Code = Literal["empty", "untranslated", "tags", "placeholders", "numbers", "terms"]
+Code = Literal["empty", "untranslated", "unfinished", "tags", "placeholders", "numbers", "terms"]
 NAMED = 5
 NAME_CHARACTERS = 40
 

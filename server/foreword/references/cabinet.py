@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -57,7 +58,7 @@ class Cabinet:
     def follow(self, job: Document, segment_ids: Iterable[int]) -> None:
         """These segments have been confirmed, or no longer are."""
         found = {id: job.segments.get(id) for id in segment_ids}
-        now = {id: (s.source, s.text) for id, s in found.items() if s and s.confirmed}
+        now = {id: replace(s) for id, s in found.items() if s and s.confirmed and s.is_translated}
 
         def update(loaded: "asyncio.Future[NamedMemory]") -> None:
             if loaded.cancelled() or loaded.exception():
@@ -66,8 +67,9 @@ class Cabinet:
             memory.names[job.id] = job.title
             for id in found:
                 key = (job.id, job.target_lang or "", id)
-                if id in now and now[id][1].strip():
-                    memory.entries.put(key, *now[id])
+                if segment := now.get(id):
+                    memory.forms[key] = segment.form
+                    memory.entries.put(key, segment.source, segment.text)
                 else:
                     memory.entries.discard(key)
             self.version += 1

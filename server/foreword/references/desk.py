@@ -11,6 +11,8 @@ from foreword_models.matching.terms import Glossary
 from foreword_models.prediction.request import Match, Term
 
 MATCHES = 3
+CANDIDATES = 8
+"""From each memory: enough for the segment itself and all of a language's plural forms."""
 CONCORDANCE_HITS = 30
 
 
@@ -32,17 +34,21 @@ class Desk:
     """Of equal matches, the one from the earlier memory is taken."""
     glossary: Glossary
 
-    def guidance(self, segment: Segment) -> Guidance:
+    def matches(self, segment: Segment, from_job: bool = True) -> list[tuple[Match, str]]:
+        """The best first, each with where it comes from."""
         found = [
-            (self._for_region(key, match), self._name(memory, key))
+            self._judged(memory, key, match, segment)
             for memory in self.memories
-            for key, match in memory.entries.matches(segment.source, MATCHES + 1)
-            if (key[0], key[2]) != (self.job.id, segment.id)
+            for key, match in memory.entries.matches(segment.source, CANDIDATES)
+            if key[0] != self.job.id or (from_job and key[2] != segment.id)
         ]
         distinct: dict[str, tuple[Match, str]] = {}
         for match, name in sorted(found, key=lambda each: -each[0].score):
             distinct.setdefault(match.target, (match, name))
-        best, terms = list(distinct.values())[:MATCHES], self.glossary.find(segment.source)
+        return list(distinct.values())[:MATCHES]
+
+    def guidance(self, segment: Segment) -> Guidance:
+        best, terms = self.matches(segment), self.glossary.find(segment.source)
         return Guidance(
             tuple(match for match, _ in best),
             tuple(name for _, name in best),
@@ -58,10 +64,15 @@ class Desk:
                 distinct.setdefault((source, target), hit)
         return list(distinct.values())[:CONCORDANCE_HITS]
 
-    def _for_region(self, key: EntryKey, match: Match) -> Match:
-        """A text for Portugal is never an exact match for Brazil."""
-        is_home = same_region(key[1], self.job.target_lang or "")
-        return match if is_home else match._replace(score=min(match.score, 99))
+    def _judged(
+        self, memory: NamedMemory, key: EntryKey, match: Match, segment: Segment
+    ) -> tuple[Match, str]:
+        """A text for Portugal is never an exact match for Brazil, nor a dual for a plural."""
+        name, form = self._name(memory, key), memory.forms.get(key, "")
+        is_other_form = bool(segment.form) and form != segment.form
+        if is_other_form or not same_region(key[1], self.job.target_lang or ""):
+            match = match._replace(score=min(match.score, 99))
+        return match, f"{name} · {form}" if is_other_form and form else name
 
     def _name(self, memory: NamedMemory, key: EntryKey) -> str:
         holder, lang, _ = key

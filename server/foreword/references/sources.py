@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
@@ -27,6 +27,8 @@ EntryKey = tuple[str, str, int]
 class NamedMemory:
     entries: TranslationMemory[EntryKey]
     names: dict[str, str]
+    forms: dict[EntryKey, str] = field(default_factory=dict)
+    """The plural form of each entry that has one."""
 
 
 def sides(languages: Sequence[str], job: Document) -> Sides:
@@ -40,7 +42,7 @@ def sides(languages: Sequence[str], job: Document) -> Sides:
 async def imported_memory(writer: Writer, memory: Collection, wanted: Sides) -> NamedMemory:
     entries: list[tuple[EntryKey, str, str]] = []
     shared = {tag: tag for tag in memory.languages}  # One string for all rows, and not one each.
-    for first in range(0, memory.entries, ENTRIES_A_READ):
+    for first in range(0, memory.next_entry, ENTRIES_A_READ):
         rows = await writer.run(collections.pairs, memory.id, first, ENTRIES_A_READ, wanted)
         entries += [
             ((memory.id, shared[lang], place), source, target)
@@ -63,9 +65,10 @@ async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedM
             (row.source_lang, row.target_lang), (job.source_lang or "", job.target_lang or "")
         )
     )
+    forms = {(row.document_id, row.target_lang, row.id): row.form for row in rows if row.form}
     listings = await writer.run(documents.listings, person, job.project_id)
     names = {listing.id: listing.title for listing in listings}
-    return NamedMemory(await asyncio.to_thread(_indexed, entries), names)
+    return NamedMemory(await asyncio.to_thread(_indexed, entries), names, forms)
 
 
 async def glossary(writer: Writer, held: list[Collection], job: Document) -> Glossary:
@@ -78,7 +81,7 @@ async def glossary(writer: Writer, held: list[Collection], job: Document) -> Glo
 
 async def variants_of(writer: Writer, collection: Collection) -> list[Variant]:
     variants: list[Variant] = []
-    for first in range(0, collection.entries, ENTRIES_A_READ):
+    for first in range(0, collection.next_entry, ENTRIES_A_READ):
         variants += await writer.run(collections.variants, collection.id, first, ENTRIES_A_READ)
     return variants
 

@@ -27,6 +27,8 @@ class Collection(NamedTuple):
     name: str
     languages: list[str]
     entries: int
+    next_entry: int
+    """Entries are numbered from 0, and a deleted one leaves a gap."""
     created_at: datetime
 
 
@@ -51,9 +53,13 @@ def append(db: DuckDBPyConnection, collection_id: str, variants: Sequence[Varian
         )
 
 
-def finish(db: DuckDBPyConnection, collection_id: str, languages: list[str], entries: int) -> None:
-    query = "UPDATE collections SET languages = ?, entries = ? WHERE id = ? RETURNING id"
-    if not db.execute(query, [to_json(languages), entries, collection_id]).fetchall():
+def finish(db: DuckDBPyConnection, collection_id: str, languages: list[str], added: int) -> None:
+    if not db.execute(
+        """UPDATE collections SET languages = $languages, entries = coalesce(entries, 0) + $added,
+            next_entry = next_entry + $added
+        WHERE id = $id RETURNING id""",
+        {"languages": to_json(languages), "added": added, "id": collection_id},
+    ).fetchall():
         raise NotFoundError("Its project was deleted meanwhile.")
 
 
@@ -64,16 +70,17 @@ def add_entry(
     held = (each for each in all_of(db, owner, project_id) if each.kind == "glossary")
     known = next((each for each in held if each.name == name), None)
     collection_id = known.id if known else begin(db, owner, project_id, "glossary", name, None)
-    count, languages = (known.entries, known.languages) if known else (0, [])
+    count, languages = (known.next_entry, known.languages) if known else (0, [])
     append(db, collection_id, [variant._replace(entry=count) for variant in entry])
     languages = list(dict.fromkeys([*languages, *(variant.lang for variant in entry)]))
-    finish(db, collection_id, languages, count + 1)
+    finish(db, collection_id, languages, 1)
 
 
 def all_of(db: DuckDBPyConnection, owner: str, project_id: str | None = None) -> list[Collection]:
     """The oldest first."""
     rows = db.execute(
-        """SELECT id, project_id, document_id, kind, name, languages::VARCHAR[], entries, created_at
+        """SELECT id, project_id, document_id, kind, name, languages::VARCHAR[], entries,
+            next_entry, created_at
         FROM collections
         WHERE owner = ? AND project_id = coalesce(?, project_id) AND entries IS NOT NULL
         ORDER BY created_at""",
@@ -82,19 +89,35 @@ def all_of(db: DuckDBPyConnection, owner: str, project_id: str | None = None) ->
     return [Collection(*row) for row in rows]
 
 
-def get(db: DuckDBPyConnection, owner: str, kind: Kind, collection_id: str) -> Collection:
+def get(db: DuckDBPyConnection, owner: str, kind: Kind | None, collection_id: str) -> Collection:
     for collection in all_of(db, owner):
-        if (collection.id, collection.kind) == (collection_id, kind):
+        if collection.id == collection_id and kind in (None, collection.kind):
             return collection
-    raise NotFoundError(f"There is no such {kind}. It may have been deleted.")
+    raise NotFoundError(
+        f"There is no such {kind or 'memory or glossary'}. It may have been deleted."
+    )
 
 
 def variants(db: DuckDBPyConnection, collection_id: str, first: int, count: int) -> list[Variant]:
-    """Those of `count` entries. Entries are numbered from 0, without gaps."""
+    values = {"id": collection_id, "first": first, "end": first + count}
+    return _variants(db, "entry >= $first AND entry < $end ORDER BY entry, rowid", values)
+
+
+def search(db: DuckDBPyConnection, collection_id: str, text: str, limit: int) -> list[Variant]:
+    """The latest entries that hold a text, in any letter case."""
+    condition = """entry IN (
+        SELECT DISTINCT entry FROM collection_texts
+        WHERE collection_id = $id AND contains(lower(text), lower($text))
+        ORDER BY entry DESC LIMIT $count
+    ) ORDER BY entry DESC, rowid"""
+    return _variants(db, condition, {"id": collection_id, "text": text, "count": limit})
+
+
+def _variants(db: DuckDBPyConnection, condition: str, values: dict[str, object]) -> list[Variant]:
     rows = db.execute(
-        """SELECT entry, lang, text, tags, note, forbidden FROM collection_texts
-        WHERE collection_id = ? AND entry >= ? AND entry < ? ORDER BY entry, rowid""",
-        [collection_id, first, first + count],
+        f"""SELECT entry, lang, text, tags, note, forbidden FROM collection_texts
+        WHERE collection_id = $id AND {condition}""",
+        values,
     ).fetchall()
     return [
         Variant(entry, lang, text, json.loads(tags) if tags else None, note, forbidden)
@@ -105,7 +128,7 @@ def variants(db: DuckDBPyConnection, collection_id: str, first: int, count: int)
 def pairs(
     db: DuckDBPyConnection, collection_id: str, first: int, count: int, sides: Sides
 ) -> list[tuple[str, str, str]]:
-    """The same entries as rows of target language, source and target."""
+    """`count` entries as rows of target language, source and target."""
     return db.execute(
         """WITH texts AS (
             SELECT rowid AS place, * FROM collection_texts
@@ -131,6 +154,13 @@ def delete(
     )
     db.execute(f"DELETE FROM collections WHERE {column} = ?", [id])
     db.execute("UPDATE meta SET erasure_due = true")
+
+
+def delete_entry(db: DuckDBPyConnection, collection_id: str, entry: int) -> None:
+    query = "DELETE FROM collection_texts WHERE collection_id = ? AND entry = ? RETURNING 1"
+    if db.execute(query, [collection_id, entry]).fetchall():
+        db.execute("UPDATE collections SET entries = entries - 1 WHERE id = ?", [collection_id])
+        db.execute("UPDATE meta SET erasure_due = true")
 
 
 def recover(db: DuckDBPyConnection) -> None:

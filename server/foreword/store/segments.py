@@ -23,6 +23,7 @@ class Confirmed(NamedTuple):
     target_lang: str
     source: str
     text: str
+    form: str
     tags: dict[str, str]
 
 
@@ -38,7 +39,7 @@ def load(db: DuckDBPyConnection, document_id: str) -> dict[int, Segment]:
         [document_id],
     ).fetchall()
     segments = {row[0]: Segment(*row) for row in rows}
-    for segment, (*_, tags, _, _, notes, _) in zip(segments.values(), rows, strict=True):
+    for segment, (*_, tags, _, _, notes, _, _) in zip(segments.values(), rows, strict=True):
         segment.tags = _read_tags(tags) if tags else {}
         segment.notes = _read_notes(notes) if notes else ()
     return segments
@@ -70,7 +71,7 @@ def capture(document: Document) -> Callable[[DuckDBPyConnection], None] | None:
 def confirmed(db: DuckDBPyConnection, project_id: str) -> list[Confirmed]:
     """A project's own memory, the most recently changed document last."""
     rows = db.execute(
-        """SELECT document_id, segments.id, source_lang, target_lang, source, text, tags
+        """SELECT document_id, segments.id, source_lang, target_lang, source, text, form, tags
         FROM segments JOIN documents ON documents.id = document_id
         WHERE project_id = ? AND confirmed AND source != '' AND trim(text) != ''
         ORDER BY updated_at, document_id, position""",
@@ -83,7 +84,7 @@ def _row(s: Segment) -> tuple[Any, ...]:
     return (
         *(s.id, s.source, s.separator, s.text, s.origins, s.confirmed, s.touched, s.unit),
         to_json(s.tags) if s.tags else None,
-        *(s.locked, s.context, to_json(s.notes) if s.notes else None, s.file),
+        *(s.locked, s.context, to_json(s.notes) if s.notes else None, s.file, s.form),
     )
 
 

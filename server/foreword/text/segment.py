@@ -38,6 +38,7 @@ class Segment:
     context: str = ""
     notes: tuple[str, ...] = ()
     file: str = ""
+    form: str = ""
 
     def part(self, start: int, end: int) -> Piece:
         return Piece(self.text, self.origins).part(start, end)
@@ -113,7 +114,7 @@ class Segment:
         }
         if self.unit is not None:
             description["unit"] = self.unit
-            for name in ("locked", "context", "notes", "file"):
+            for name in ("locked", "context", "notes", "file", "form"):
                 if value := getattr(self, name):
                     description[name] = value
         return description

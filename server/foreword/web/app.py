@@ -10,7 +10,17 @@ from litestar.template import TemplateConfig
 
 from foreword import languages, limits
 from foreword.services import Services
-from foreword.web import documents_api, editor, failures, home, models, references, sign_in, sql
+from foreword.web import (
+    collection,
+    documents_api,
+    editor,
+    failures,
+    home,
+    models,
+    references,
+    sign_in,
+    sql,
+)
 from foreword_frontend import STATIC, TEMPLATES
 
 
@@ -19,7 +29,7 @@ def create_app(services: Services) -> Litestar:
     templates = JinjaTemplateEngine(TEMPLATES)
     templates.engine.filters |= {"language": languages.language_name, "dir": languages.direction}
     routes: list[Any] = [create_static_files_router("/static", [STATIC])]
-    for module in (sign_in, home, editor, models, sql, documents_api, references):
+    for module in (sign_in, home, collection, editor, models, sql, documents_api, references):
         routes += module.ROUTES
     return Litestar(
         routes,

@@ -1,6 +1,7 @@
 """/api/documents"""
 
-from typing import Annotated, Literal
+import asyncio
+from typing import Annotated, Any, Literal
 
 from litestar import Response, delete, get, patch, post
 from litestar.params import FromPath, FromQuery
@@ -10,8 +11,9 @@ from foreword import jobs, library, limits
 from foreword.errors import BadInputError
 from foreword.proofreader import Proofreader
 from foreword.references import transfer
+from foreword.references.analysis import analyse
 from foreword.store import documents, segments
-from foreword.web.common import Asking, form_body, json_body, services_of
+from foreword.web.common import Asking, form_body, json_body, page, services_of
 from foreword.web.files import download, require, uploaded
 from foreword.web.references import confirmed_as_tmx
 
@@ -92,6 +94,19 @@ async def checks(request: Asking, document_id: FromPath[str]) -> list[dict[str, 
     ]
 
 
+@get("/api/documents/{document_id:str}/analysis")
+async def analysis(request: Asking, document_id: FromPath[str]) -> Response[Any]:
+    services = services_of(request)
+    job = await services.open_documents.read(request.user, document_id)
+    if job.kind != "translation":
+        raise BadInputError("Only a translation has matches.")
+    desk = await services.cabinet.desk(request.user, job)
+    bands = await asyncio.to_thread(analyse, job.segments.values(), desk)
+    if "hx-request" in request.headers:
+        return page(request, "analysis.html", bands=bands)
+    return Response(bands)
+
+
 @post("/api/documents/{document_id:str}/terms", status_code=204)
 async def add_term(request: Asking, document_id: FromPath[str]) -> None:
     services = services_of(request)
@@ -113,4 +128,4 @@ async def remove(request: Asking, document_id: FromPath[str]) -> None:
     await library.delete(services_of(request), request.user, document_id)
 
 
-ROUTES = [create, import_files, list_all, read, export, checks, add_term, rename, remove]
+ROUTES = [create, import_files, list_all, read, export, checks, analysis, add_term, rename, remove]

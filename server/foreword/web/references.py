@@ -22,6 +22,7 @@ from foreword.web.common import Asking, services_of
 from foreword.web.files import download, require, uploaded
 
 TMX = "application/x-tmx+xml"
+LISTED = ("id", "name", "project_id", "document_id", "languages", "entries", "created_at")
 FORM_BYTES = 1024 * 1024
 """Room for the rest of a form, beside a file of the largest size."""
 
@@ -75,7 +76,11 @@ async def _import(request: Asking, kind: Kind, limit: int) -> Response[dict[str,
 @get(["/api/memories", "/api/glossaries"])
 async def list_all(request: Asking) -> list[dict[str, object]]:
     everything = await services_of(request).writer.run(collections.all_of, request.user)
-    return [each._asdict() for each in everything if each.kind == _kind(request)]
+    return [
+        {name: getattr(each, name) for name in LISTED}
+        for each in everything
+        if each.kind == _kind(request)
+    ]
 
 
 @get("/api/memories/{collection_id:str}/export")

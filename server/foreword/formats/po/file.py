@@ -69,12 +69,15 @@ def read(data: bytes, languages: Languages) -> Content:
     for entry in catalogue.messages:
         is_fuzzy, notes = "fuzzy" in entry.flags, _notes(entry)
         place = entry.key("msgctxt") or comment_text(entry.marked(":")[:1], 2)
-        for form in catalogue.forms(entry):
+        forms = catalogue.forms(entry)
+        for form in forms:
             table = TagTable()
             source, target = (tag_placeholders(text, table) for text in form[:2])
             context = " · ".join(filter(None, (place, form.label)))
             confirmed = bool(target) and not is_fuzzy
-            units.append(Unit(source, target, table.shown, confirmed, context=context, notes=notes))
+            unit = Unit(source, target, table.shown, confirmed, context=context, notes=notes)
+            unit.form = form.label if sum(other[0] == form[0] for other in forms) > 1 else ""
+            units.append(unit)
         check_count(len(units))
     return Content(units, catalogue.header.languages)
 

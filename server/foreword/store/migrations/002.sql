@@ -7,6 +7,7 @@ ALTER TABLE segments ADD COLUMN locked BOOLEAN DEFAULT false;
 ALTER TABLE segments ADD COLUMN context VARCHAR DEFAULT '';
 ALTER TABLE segments ADD COLUMN notes JSON;
 ALTER TABLE segments ADD COLUMN file VARCHAR DEFAULT '';
+ALTER TABLE segments ADD COLUMN form VARCHAR DEFAULT '';
 
 ALTER TABLE answers ADD COLUMN origins VARCHAR;
 
@@ -26,6 +27,7 @@ CREATE TABLE collections (
     name VARCHAR NOT NULL,
     languages JSON NOT NULL DEFAULT '[]',
     entries INTEGER, -- Null until its import is complete.
+    next_entry INTEGER NOT NULL DEFAULT 0,
     created_at TIMESTAMP NOT NULL
 );
 
