@@ -14,6 +14,7 @@ SAMPLES = [
     ("שלום מה שלומך היום", "cp1255", "he"),
     ("こんにちは、元気ですか。", "cp932", "ja"),
     ("Hello there\n", "utf-16-le", "en"),
+    ("Café", "cp1252", "en"),
     ("é", "utf-8", "fr"),
     ("°C", "utf-8", "en"),
     ("♪ ± ## €", "utf-8", "en"),
@@ -43,3 +44,5 @@ def test_a_translation_that_does_not_fit_is_written_as_utf_8():
 def test_what_is_not_text_is_refused():
     with pytest.raises(BadInputError, match="not text"):
         decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)) * 3 + b"\xff")
+    with pytest.raises(BadInputError, match=r"Line 2: .* not text in UTF.8"):
+        decode(b"\xef\xbb\xbfOne\ntw\xf6")

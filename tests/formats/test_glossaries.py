@@ -74,6 +74,8 @@ def test_tbx_gives_terms_notes_and_what_is_forbidden(data):
         "stringID,sourceLang,targetLang,sourceString,targetString\n7,en,fr,summer,été",
         "Concept ID,Language,Term\n7,English,summer\n7,French,été",
         "Source (EN),Target (FR)\nsummer,été",
+        "summer,été,EN,FR",
+        "E_ID|E_DOMAINS|L_CODE|T_TERM\n1|time|en|summer\n1|time|fr|été",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -125,6 +127,9 @@ def test_a_heading_names_a_language(heading, lang):
         ("Forbidden,en,fr\nd,a,b", "0fr!d 0en:a 0fr:b"),
         ("en,fr,Forbidden\na,b,yes\na,c,no", "0en:a 0fr!b 1en:a 1fr:c"),
         ("en,fr,Status\na,b,Deprecated\na,c,approved", "0en:a 0fr!b 1en:a 1fr:c"),
+        ("en,fr,Term_Info,fr,Term_Info\na,b,NonTerm;Exact,c,", "0en:a 0fr!b 0fr:c"),
+        ("CID,en,TID,fr,TID,forbidden\nx,a,1,b,2,true\nx,,,c,3,false", "0en:a 0fr!b 0fr:c"),
+        ("a,b,EN,FR\nc,d,EN,DE", "0en:a 0fr:b 1en:c 1de:d"),
         ("yes,oui\nis,es\nno,non", "0en:yes 0fr:oui 1en:is 1fr:es 2en:no 2fr:non"),
         ("a, b;c, d\ne;f", "0en:a, b 0fr:c, d 1en:e 1fr:f"),
         ('"Save" key\ttouche\n5" disk\tdisque', '0en:"Save" key 0fr:touche 1en:5" disk 1fr:disque'),
@@ -208,7 +213,7 @@ SHEET = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/
     [
         (read_tbx, b"<tmx/>", "begins with <tmx>"),
         (read_tbx, b"<martif/>", "no terms"),
-        (read_tbx, b"<tbx><termEntry>\n<langSet/></termEntry></tbx>", "Line 2.*xml:lang"),
+        (read_tbx, b"<tbx><termEntry>\n<langSet/></termEntry></tbx>", "Entry 1.*xml:lang"),
         (read_csv, b"", "two cells"),
         (read_csv, b'en,fr\na,b\n"c,d\ne,f', "Line 3: a quotation mark"),
         (read_csv, b"Source,Target,Target lang\na,b,Elvish", "Row 2.*Elvish"),

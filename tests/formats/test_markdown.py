@@ -178,3 +178,8 @@ def test_what_is_past_a_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "SOURCE_SEGMENTS", 5)
     with pytest.raises(BadInputError, match="may have 5 segments"):
         MARKDOWN.read(SAMPLE.encode(), EN_DE)
+
+
+def test_emoji_codes_and_mail_addresses_are_tags():
+    [unit] = MARKDOWN.read(b"Ask a_b@x.org :white_check_mark: at 10:30:45.", EN_DE).units
+    assert list(unit.tags.values()) == ["a_b@x.org", ":white_check_mark:"]

@@ -9,6 +9,7 @@ from lxml import etree
 
 from foreword.errors import BadInputError
 from foreword.formats.content import Variant
+from foreword.formats.markup.controls import without_controls
 from foreword.formats.sdltm import read_sdltm
 from foreword.formats.tmx import read_tmx, write_tmx
 from foreword_models.tags import TAG
@@ -106,6 +107,16 @@ def test_a_damaged_tmx_is_refused(file, message):
         list(read_tmx(file))
 
 
+def test_characters_that_xml_forbids_do_not_cost_a_memory():
+    markup = "e&#x1E;mail&#xb;ad&#31;dress\x0b&#x2;\x02 &#xD83D;&#xDE00; &amp;#x1E; &#x1E9E;"
+    [variant] = read_tmx(tmx(tuv("en", markup), encoding="utf-16"))
+    assert variant.text.startswith("e\u2011mail\naddress\n\ufffd\ufffd 😀 ")
+    assert (list(variant.tags.values()), variant.text[-1]) == (["&#x1E;"], "ẞ")
+    data = markup.encode()
+    one_by_one = (data[at : at + 1] for at in range(len(data)))
+    assert b"".join(without_controls(one_by_one)) == b"".join(without_controls([data]))
+
+
 def test_a_trados_memory_is_read_with_its_tags(tmp_path):
     def tag(kind, anchor, aligned):
         fields = f"<Anchor>{anchor}</Anchor><AlignmentAnchor>{aligned}</AlignmentAnchor>"
@@ -116,8 +127,8 @@ def test_a_trados_memory_is_read_with_its_tags(tmp_path):
     target = tag("TextPlaceholder", 1, 2) + tag("Start", 2, 1) + text + tag("End", 2, 0)
     data = sdltm(tmp_path / "a.sdltm", (source, target))
     assert [(v.entry, v.lang, seen(v.text)) for v in read_sdltm(data)] == [
-        (0, "en-GB", "«o1»a\ufffd«c1»«p2»"),
-        (0, "de-DE", "«p2»«o1»a\ufffd«c1»"),
+        (0, "en-GB", "«o1»a\u2011«c1»«p2»"),
+        (0, "de-DE", "«p2»«o1»a\u2011«c1»"),
     ]
     broken = sdltm(tmp_path / "b.sdltm", ("", ""), ("<Text>", ""))
     for damaged, message in [(data[:5000], "damaged"), (b"", "not a Trados"), (broken, "Unit 2")]:

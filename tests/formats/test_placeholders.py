@@ -75,3 +75,9 @@ def test_unfinished_markup_takes_linear_time(piece):
     start = time.process_time()
     find_placeholders(piece * 20_000)
     assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize("directive", ["%<PRIu64>", "%08<PRIxMAX>", "%'d", "%+d", "%#x"])
+def test_a_directive_with_a_flag_or_a_macro_is_one_tag(directive):
+    [found] = find_placeholders(f"a {directive} b")
+    assert (found.start, found.end) == (2, 2 + len(directive))

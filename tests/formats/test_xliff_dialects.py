@@ -137,3 +137,9 @@ def test_memoq_ranges_and_tracked_changes_follow_an_edit():
     data = memoq("s", f"{deleted}a {start}b{end} c")
     assert units(data)[0].target == "a b c"
     assert edited(data, "a new c") == memoq("s", f"{deleted}a {start}new{end} c")
+
+
+def test_memoq_shows_what_a_regular_expression_made_a_tag():
+    code = '<ph id="1">&lt;mq:rxt displaytext="{0}" val="{0}" /&gt;</ph>'
+    [unit] = units(memoq(f"{code.format('%s')} a{code.format('&amp;lt;br&amp;gt;')}", ""))
+    assert (seen(unit.source), list(unit.tags.values())) == ("«p1» a«l2»", ["%s", "<br>"])

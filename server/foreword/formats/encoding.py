@@ -1,13 +1,9 @@
 """A file's bytes as text, and text as bytes of the same kind."""
 
 import codecs
-import math
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
-
-from charset_normalizer import CharsetMatch, from_bytes
-from charset_normalizer.utils import iana_name
 
 from foreword.errors import BadInputError
 from foreword_models.catalog.card import base_language
@@ -20,8 +16,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf_16_le",
     codecs.BOM_UTF16_BE: "utf_16_be",
 }
-_CLEAN, _GARBLED = 0.1, 0.2
-_WIDE = ("utf_16", "utf_32", "utf_16_le", "utf_16_be")
+_UNICODE = ("utf_8", "utf_16_le", "utf_16_be")
 _EAST_ASIAN = ("cp932", "euc_jp", "gb18030", "cp950", "cp949")
 # Almost any bytes are valid in an 8-bit encoding, so only the language can tell "è" from "č".
 _LEGACY = {
@@ -79,39 +74,36 @@ class TextFile(NamedTuple):
         return BadInputError(f"Line {line:,}: {cause}.")
 
 
-def decode(data: bytes, language: str | None = None, declared: str | None = None) -> TextFile:
-    """`language` is the text's. Without one, a file in an 8-bit encoding counts as Western.
+def decode(data: bytes, *languages: str | None, declared: str | None = None) -> TextFile:
+    """`languages` are the text's. Without one, a file in an 8-bit encoding counts as Western.
 
     `declared` is the legacy encoding that the file names, if it does.
     """
-    base = base_language(language or "")
-    legacy = next((names for names, users in _LEGACY.items() if base in users.split()), "cp1252")
-    expected = ["utf_8", *([iana_name(declared, strict=False)] if declared else legacy.split())]
-    readings = from_bytes(
+    import chardet
+
+    bases = {base_language(language or "") for language in languages}
+    usual = [names for names, users in _LEGACY.items() if bases.intersection(users.split())]
+    legacy = " ".join(usual).split() or ["cp1252"]
+    found = chardet.detect(
         data,
-        threshold=math.inf,
-        cp_isolation=[*expected, *_WIDE, *([] if declared else _EAST_ASIAN)],
-        preemptive_behaviour=False,
-    )
-
-    def doubt(reading: CharsetMatch) -> int:
-        """The library ranks by looks alone, which misleads it on short texts."""
-        if reading.bom or reading.encoding == "utf_8":
-            return 0
-        if reading.encoding in expected and (declared or reading.chaos < _CLEAN):
-            return 1
-        return 2 if reading.chaos < _GARBLED else 3
-
-    found = min((each for each in readings if "\0" not in str(each)), key=doubt, default=None)
-    if found is None or doubt(found) == 3:
-        raise BadInputError(
-            f"The file is not text in UTF-8, UTF-16 or {expected[1].upper()}, or it holds NUL "
-            "characters. Save it as UTF-8 text."
-        )
-    mark = next((mark for mark in _MARKS if found.bom and data.startswith(mark)), b"")
-    encoding = declared if declared and str(found).encode() == data and data.isascii() else None
-    text = str(found).removeprefix("\ufeff")
-    return TextFile(text, encoding or _MARKS.get(mark, found.encoding), mark)
+        include_encodings=[*_UNICODE, *legacy, *_EAST_ASIAN],
+        no_match_encoding=legacy[0],
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )["encoding"]
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    encoding = _MARKS.get(mark) or found or "utf-8"
+    if declared and (data.isascii() or not encoding.startswith("utf")):
+        encoding = declared
+    cause = f"this is not text in {encoding.upper().replace('_', '-')}. Save the file as UTF-8 text"
+    try:
+        file = TextFile(data[len(mark) :].decode(encoding), encoding, mark)
+    except UnicodeDecodeError as error:
+        read = TextFile(error.object[: error.start].decode(encoding, "replace"), encoding)
+        raise read.refusal(len(read.text), cause) from None
+    if "\0" in file.text:
+        raise file.refusal(file.text.index("\0"), cause)
+    return file
 
 
 def with_newlines(text: str, newline: str = "\n") -> str:

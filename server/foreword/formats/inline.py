@@ -41,7 +41,8 @@ def single_kind(native: str, stated_type: str | None) -> TagKind | None:
 
 def placeholders_in(text: str) -> list[Placeholder]:
     """Not those with a code inside, such as a link whose address is one."""
-    found = find_placeholders(text)
+    if not (found := find_placeholders(text)):
+        return found
     broken = {key for start, end, _, key in found if CODE in text[start:end]}
     return [placeholder for placeholder in found if placeholder.key not in broken]
 
@@ -59,6 +60,8 @@ class Tagger:
 
     def tagged(self, text: str, codes: list[Code]) -> str:
         """`text` has a `CODE` for each code, whose `tag` this sets."""
+        if not codes and is_plain(text):
+            return text
         _identify(codes)
         waiting = codes[::-1]
         pieces: list[str] = []

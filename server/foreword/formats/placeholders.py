@@ -14,7 +14,8 @@ _CONVERSION = r"(?:hh|ll|[hlLzjt])?[sdifuxXoeEgGcpr@]"
 _PRECISION = r"\.(?:\d{1,3}|\*)"
 _NAME = r"[\w$@][\w.\[\]-]{0,80}"
 _VARIABLES = rf"""
-    %%
+    %% | %[-+\#0]?\d{{0,3}}<PRI\w{{2,12}}>
+  | (?<!\d)%[+\#']{_CONVERSION}(?!\w)
   | %(?:\([\w.-]{{1,80}}\)|\d{{1,2}}\$|<\w{{1,80}}>)[-+\#0]?\d{{0,3}}(?:{_PRECISION})?{_CONVERSION}
   | %[-+\#']?(?:0\d{{1,2}}|\d{{0,3}}{_PRECISION}|\*){_CONVERSION}
   | (?<!\d)%[-+\#']?\d{{1,3}}{_CONVERSION}(?!\w)  # Not the escape in "my%20file".

@@ -1,14 +1,14 @@
 """Trados's memories: SQLite files that hold each segment as a small XML document."""
 
-import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from io import BytesIO
 
 from foreword.errors import BadInputError
 from foreword.formats.content import Variant
 from foreword.formats.inline import CODE, Code, Tagger, single_kind
-from foreword.formats.markup import Document, Node
+from foreword.formats.markup import Node, stream
 from foreword_models.tags import TagKind
 
 _SIGNATURE = b"SQLite format 3\0"
@@ -27,8 +27,6 @@ _KINDS: dict[str, TagKind] = {
     "TextPlaceholder": "placeholder",
     "LockedContent": "placeholder",
 }
-# .NET writes references to control characters, such as Word's special hyphens, which XML forbids.
-_CONTROL = re.compile(rb"&#x(?:[0-8BCEF]|1[0-9A-F]);")
 
 
 def read_sdltm(data: bytes) -> Iterator[Variant]:
@@ -59,8 +57,7 @@ def _variants(entry: int, sides: list[str]) -> list[Variant]:
     for lang, segment in zip(sides[::2], sides[1::2], strict=True):
         if not segment:
             continue
-        root = Document(_CONTROL.sub(b"&#xFFFD;", segment.encode()), ["Segment"]).root
-        parts = list(root.descendants("Text", "Tag"))
+        parts = list(stream(BytesIO(segment.encode()), "Text", "Tag", roots=["Segment"]))
         text = "".join(_field(part, "Value") if part.name == "Text" else CODE for part in parts)
         text = tagger.tagged(text, [_code(part) for part in parts if part.name == "Tag"])
         if text.strip():

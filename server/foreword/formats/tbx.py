@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 
 from foreword.errors import BadInputError
 from foreword.formats.content import Languages, Variant
-from foreword.formats.markup import XML, Document, Node, escape, quote
+from foreword.formats.markup import XML, Node, escape, quote, stream
 from foreword.formats.terms.entries import FORBIDDING, by_entry, collected, joined, shared_note
 from foreword.formats.terms.language_names import tidy_code
 
@@ -38,7 +39,7 @@ _DEPRECATED = '<termNote type="administrativeStatus">deprecatedTerm-admn-sts</te
 
 def read_tbx(data: bytes, languages: Languages) -> list[Variant]:
     """The file names its own languages. Each term gets its entry's and its language's notes."""
-    return collected(_variants(Document(data, roots=("martif", "tbx", "TBX"))))
+    return collected(_variants(stream(BytesIO(data), *_ENTRIES, roots=("martif", "tbx", "TBX"))))
 
 
 def write_tbx(variants: Iterable[Variant]) -> bytes:
@@ -61,14 +62,12 @@ def _note(text: str) -> str:
     return text and f"<note>{escape(text)}</note>"
 
 
-def _variants(document: Document) -> Iterator[Variant]:
-    for number, entry in enumerate(document.stream(*_ENTRIES)):
+def _variants(entries: Iterable[Node]) -> Iterator[Variant]:
+    for number, entry in enumerate(entries):
         entry_notes = _notes(entry)
         for language in entry.elements(*_LANGUAGES):
             if not (lang := (language.get("lang", XML) or language.get("lang") or "").strip()):
-                raise BadInputError(
-                    f"Line {document.line(language):,}: <{language.name}> has no xml:lang."
-                )
+                raise BadInputError(f"Entry {number + 1:,}: <{language.name}> has no xml:lang.")
             inherited = [entry_notes, _notes(language)]
             terms = [(term, _status(term)) for term in language.elements(*_TERMS)]
             for term, status in sorted(terms, key=lambda pair: not pair[1].startswith("preferred")):

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import StringIO
@@ -14,19 +13,19 @@ from foreword.formats.archive import inside
 from foreword.formats.content import Languages, Variant
 from foreword.formats.encoding import decode
 from foreword.formats.terms.entries import collected
-from foreword.formats.terms.layout import SIDES, Layout, Row, filled, headed_layout, plain_layout
+from foreword.formats.terms.layout import SIDES, Layout, Row, headed_layout, plain_layout
 from foreword.formats.terms.rows import read_rows, table_of
 from foreword.formats.terms.workbook import read_sheets, write_sheet
 
-_SEPARATORS = "\t;,|"
-_SAMPLE_CHARACTERS = 64 * 1024
+_SEPARATORS = ["\t", ";", ",", "|"]
+_SAMPLE_CHARACTERS = 16 * 1024
 _SAMPLE_ROWS = 100
 # A spreadsheet would run such a cell. An apostrophe before it makes it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def read_csv(data: bytes, languages: Languages) -> list[Variant]:
-    rows = _rows(_csv_records(_decoded(data, languages), languages))
+    rows = _rows(_csv_records(_decoded(data, languages)))
     layout = headed_layout(rows, languages) or _without_header(rows, languages)
     return collected(read_rows(rows, layout, languages))
 
@@ -91,21 +90,17 @@ def _rows(records: Iterable[tuple[int, list[str]]]) -> list[Row]:
 def _decoded(data: bytes, languages: Languages) -> str:
     """An 8-bit file is in the code page of whichever of its languages is not Western."""
     text = data[:_SAMPLE_CHARACTERS].decode("latin-1").replace("\0", "")
-    sample = _sample(text, _separator(text, languages))
+    sample = _sample(text, _separator(text))
     named: list[str | None] = []
     if layout := headed_layout(sample, languages):
         with suppress(BadInputError):
             named += (variant.lang for variant in read_rows(sample, layout, languages))
         named += (found.lang for found in layout.columns if found.lang not in SIDES)
-    for lang in dict.fromkeys(filter(None, [*named, *languages])):
-        with suppress(BadInputError):
-            if (file := decode(data, lang)).encoding != "cp1252":
-                return file.text
-    return decode(data).text
+    return decode(data, *{*named, *languages}).text
 
 
-def _csv_records(text: str, languages: Languages) -> Iterator[tuple[int, list[str]]]:
-    separator = _separator(text, languages)
+def _csv_records(text: str) -> Iterator[tuple[int, list[str]]]:
+    separator = _separator(text)
     # In a file of tabs a quotation mark is plain text, unless a spreadsheet put it round a cell.
     literal = separator == "\t" and not re.search(r'(?:^|\t)"(?:[^"]|"")*+"(?:\t|\r?$)', text, re.M)
     records = csv.reader(
@@ -127,15 +122,12 @@ def _csv_records(text: str, languages: Languages) -> Iterator[tuple[int, list[st
         ) from None
 
 
-def _separator(text: str, languages: Languages) -> str:
-    """The one that reveals a header, or else that cuts the most rows into equal numbers."""
+def _separator(text: str) -> str:
+    from clevercsv import Detector
 
-    def merit(separator: str) -> tuple[bool, int, int]:
-        rows = _sample(text, separator)
-        widths = Counter(len(cells) for _, cells in rows if filled(cells) > 1)
-        return bool(headed_layout(rows, languages)), widths.total(), max(widths.values(), default=0)
-
-    return max(_SEPARATORS, key=merit)
+    top = "\n".join(islice(filter(None, text[:_SAMPLE_CHARACTERS].splitlines()), _SAMPLE_ROWS))
+    dialect = Detector().detect(top, delimiters=_SEPARATORS)
+    return (dialect and dialect.delimiter) or ","
 
 
 def _sample(text: str, separator: str) -> list[Row]:

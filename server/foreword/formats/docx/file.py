@@ -17,7 +17,7 @@ from foreword.formats.counting import check_count
 from foreword.formats.docx.items import Markup
 from foreword.formats.docx.paragraph import Paragraph
 from foreword.formats.docx.runs import RunWriter
-from foreword.formats.markup import Document, Node, Patch
+from foreword.formats.markup import Document, Node, Patch, with_prefixes_bound
 
 _PARTS = {
     "header": "Header",
@@ -166,7 +166,8 @@ def _patches(
         writer = RunWriter(document, document.prefix(node), languages.target)
         content = paragraph.content(texts[paragraph], writer, partial(_copy, document, inner[::-1]))
         content = writer.paragraph_properties(node, languages.source) + content
-        patches.append(document.set_content(node, _with_own_ids(content, new_ids)))
+        patch = document.set_content(node, _with_own_ids(content, new_ids))
+        patches += with_prefixes_bound(document, node, [patch])
     return patches
 
 

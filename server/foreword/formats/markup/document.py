@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
+from foreword.formats.markup.controls import without_controls
 from foreword.formats.markup.tree import Node, as_utf8, encoding_of, parse
 
 FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -32,10 +33,12 @@ def quote(value: str, mark: str = '"') -> str:
 
 def stream(file: BinaryIO, *names: str, roots: Collection[str] = ()) -> Iterator[Node]:
     """Each element of these names as it ends, in little memory. It has its `ancestors`, but is not
-    among their children. `roots` are the names that the outermost element may have."""
+    among their children. `roots` are the names that the outermost element may have.
+
+    This is for files that are never written back, so it lets control characters pass."""
     head = file.read(_CHUNK)
     chunks = as_utf8(chain([head], iter(partial(file.read, _CHUNK), b"")), encoding_of(head))
-    return (node for node in parse(chunks, names, roots) if node.name in names)
+    return (node for node in parse(without_controls(chunks), names, roots) if node.name in names)
 
 
 class Patch(NamedTuple):

@@ -33,7 +33,16 @@ _CAUSES = {
 class Node:
     """An element. Its `name` has no prefix, and its `children` are elements and decoded text."""
 
-    __slots__ = ("attributes", "children", "content_end", "name", "namespace", "parent", "start")
+    __slots__ = (
+        "__weakref__",
+        "attributes",
+        "children",
+        "content_end",
+        "name",
+        "namespace",
+        "parent",
+        "start",
+    )
     content_end: int
 
     def __init__(

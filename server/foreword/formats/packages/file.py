@@ -93,7 +93,7 @@ def _read(planner: _Planner, data: bytes, languages: Languages) -> Content:
                 count += len(content.units)
                 check_count(count)
     # A file's plural forms or encoding may depend on languages that only another file names.
-    known = Languages(*(given or found for given, found in zip(languages, stated, strict=True)))
+    known = Languages(*(found or given for given, found in zip(languages, stated, strict=True)))
     for name, content in contents.items():
         if known != languages and not all(content.languages):
             with inside(name):

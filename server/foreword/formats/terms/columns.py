@@ -13,6 +13,15 @@ _CAMEL = re.compile("(?<=[a-z])(?=[A-Z][a-z]|ID)")
 _COUNTER = re.compile(r"\d\d?")
 _EXPORTED = re.compile(r"(?P<lang>\S+)(?P<ban> forbidden)?(?P<note> note)?")
 _ASIDE = re.compile(r"\([^()]*\)$")
+_OF_PROGRAMS: dict[str, tuple[Role, str]] = {
+    "term_info": ("status", ""),  # memoQ
+    "cid": ("concept", ""),  # Phrase
+    "tid": ("number", ""),
+    "e_id": ("concept", ""),  # IATE
+    "l_code": ("language", "source"),
+    "t_term": ("term", "source"),
+    "t_evaluation": ("status", ""),
+}
 _KEYWORDS = {
     word: meaning
     for meaning, words in {
@@ -23,9 +32,9 @@ _KEYWORDS = {
         "término 用語",
         "synonym": "synonym synonyms synonyme alternative alternatives variant variants",
         "filler": "preferred approved in the",
-        "note": "note notes comment comments definition description remark remarks context usage "
-        "explanation kommentar anmerkung notiz beschreibung commentaire commentaires remarque "
-        "remarques définition nota notas comentario definición 備考",
+        "note": "note notes comment comments def definition description remark remarks context "
+        "usage explanation kommentar anmerkung notiz beschreibung commentaire commentaires "
+        "remarque remarques définition nota notas comentario definición 備考",
         "status": "status statut",
         "language": "lang language locale sprache langue idioma",
         "concept": "concept entry",
@@ -50,6 +59,8 @@ class Column(NamedTuple):
 def column(heading: str) -> Column:
     if len(heading) > _LONGEST_HEADING:
         return Column("other", "", heading)
+    if known := _OF_PROGRAMS.get(heading.lower()):
+        return Column(*known, heading)
     if (exported := _EXPORTED.fullmatch(heading)) and is_exact_code(exported["lang"]):
         role: Role = "note" if exported["note"] else "forbidden" if exported["ban"] else "term"
         return Column(role, exported["lang"], heading)

@@ -9,7 +9,7 @@ from foreword.formats.content import Variant
 
 FORBIDDING = re.compile(
     r"forbidden|deprecated|superseded|obsolete|rejected|prohibited|banned|avoid|do ?n.?t use"
-    r"|not? ?(?:recommended|allowed)|verboten|interdit|prohibido",
+    r"|not? ?(?:recommended|allowed)|nonterm|verboten|interdit|prohibido",
     re.I,
 )
 """Words for a term that must not be used."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from foreword.formats.content import Languages
 from foreword.formats.terms.columns import Column, column
+from foreword.formats.terms.language_names import language_code
 from foreword_models.catalog.card import base_language
 
 Row = tuple[int, list[str]]
@@ -15,6 +16,7 @@ _FLAGS = {*YES, "no", "n", "false", "0", "nein", "non", "falsch", "faux"}
 _HEADER_WITHIN = 20
 _SAMPLE = 50
 _MOST_COLUMNS = 500
+_DEEPL = [*(Column("term", side) for side in SIDES), *(Column("language", side) for side in SIDES)]
 
 
 class Layout(NamedTuple):
@@ -23,14 +25,16 @@ class Layout(NamedTuple):
     """The place, among the rows, of the first with terms."""
 
 
-def filled(cells: list[str]) -> int:
+def _filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
 
 
 def headed_layout(rows: Sequence[Row], languages: Languages) -> Layout | None:
     for place, (_, cells) in enumerate(rows[:_HEADER_WITHIN]):
-        if filled(cells) < 2 or len(cells) > _MOST_COLUMNS:
+        if _filled(cells) < 2 or len(cells) > _MOST_COLUMNS:
             continue
+        if _languages_follow_terms(rows[place : place + 2]):
+            return Layout(_DEEPL, place)
         body = [cells for _, cells in rows[place + 1 :]]
         columns = _settled([column(cell) for cell in cells], body)
         terms = [found for found in columns if found.role == "term"]
@@ -45,7 +49,7 @@ def headed_layout(rows: Sequence[Row], languages: Languages) -> Layout | None:
 
 def plain_layout(rows: Sequence[Row]) -> Layout | None:
     """With no header: a source, a target, and notes, after any title and any row numbers."""
-    first = next((place for place, (_, cells) in enumerate(rows) if filled(cells) > 1), None)
+    first = next((place for place, (_, cells) in enumerate(rows) if _filled(cells) > 1), None)
     if first is None:
         return None
     body = [cells for _, cells in rows[first:]]
@@ -58,10 +62,15 @@ def plain_layout(rows: Sequence[Row]) -> Layout | None:
     return Layout(columns, first)
 
 
+def _languages_follow_terms(rows: Sequence[Row]) -> bool:
+    """As in DeepL's `cart,Warenkorb,EN,DE`, which has no header, but whose rows look like one."""
+    return all(len(cells) == 4 and all(map(language_code, cells[2:])) for _, cells in rows)
+
+
 def _stands_apart(rows: Sequence[Row], place: int) -> bool:
     """From what is above, which is then a title, and not the first terms of a table."""
     return all(
-        filled(cells) < filled(rows[place][1]) or any(cell.endswith(":") for cell in cells)
+        _filled(cells) < _filled(rows[place][1]) or any(cell.endswith(":") for cell in cells)
         for _, cells in rows[:place]
     ) or (rows[place][0] > rows[place - 1][0] + 1 and place <= 3)
 

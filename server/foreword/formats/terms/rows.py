@@ -1,9 +1,10 @@
 """Terms from the rows of a table, and rows from terms."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, repeat, zip_longest
+from itertools import zip_longest
 
 from foreword.errors import BadInputError
 from foreword.formats.content import Languages, Variant
@@ -66,36 +67,39 @@ def _variants(
     languages: Languages,
     concepts: dict[str, int],
 ) -> Iterator[Variant]:
-    terms: list[tuple[Column, str, list[str]]] = []
+    terms: list[tuple[Column, str, list[str], int]] = []
     sides = dict(zip(SIDES, languages, strict=True))
     notes: list[str] = []
-    others, banned = [], set()
-    for found, cell in zip(chain(columns, repeat(_UNHEADED)), cells, strict=False):
+    others = []
+    # A status is that of the language's terms since the status before it, if there is one.
+    bans: defaultdict[str, list[bool]] = defaultdict(list)
+    for heading, value in zip_longest(columns, cells):
+        found, cell = heading or _UNHEADED, value or ""
         if found.role in ("term", "forbidden"):
-            terms.append((found, cell, []))
+            terms.append((found, cell, [], len(bans[found.lang])))
+        elif found.role == "status":
+            flag = cell.lower() in YES and FORBIDDING.search(found.heading)
+            bans[found.lang].append(bool(flag or FORBIDDING.search(cell)))
         elif not cell or found.role == "number":
             continue
         elif found.role == "concept":
             entry = concepts.setdefault(cell, entry)
         elif found.role == "language":
             sides[found.lang] = _language(cell)
-        elif found.role == "status":
-            flag = cell.lower() in YES and FORBIDDING.search(found.heading)
-            if flag or FORBIDDING.search(cell):
-                banned.add(found.lang)
         elif found.role == "note":
-            owners = (own for term, _, own in reversed(terms) if term.lang == found.lang)
+            owners = (own for term, _, own, _ in reversed(terms) if term.lang == found.lang)
             next(owners, notes).append(cell)
         else:
             others.append(f"{found.heading}: {cell}" if found.heading else cell)
-    for found, text, own in terms:
+    for found, text, own, statuses_before in terms:
         if text:
             if not (lang := sides.get(found.lang, found.lang)):
                 raise BadInputError(
                     f"the table does not name the language of “{text[:40]}”. Choose the "
                     "glossary's source and target languages, or head its columns with them."
                 )
-            forbidden = found.role == "forbidden" or found.lang in banned
+            status = bans[found.lang][: statuses_before + 1][-1:]
+            forbidden = found.role == "forbidden" or any(status)
             yield Variant(entry, lang, text, None, joined([*notes, *own, *others]), forbidden)
 
 

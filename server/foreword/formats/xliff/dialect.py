@@ -3,8 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from foreword.formats.content import Translation
 from foreword.formats.inline import CODE
@@ -31,7 +31,7 @@ class Dialect(ABC):
 
     def __init__(self, document: Document, file: Node) -> None:
         self.document, self.file = document, file
-        self._scopes: dict[Node, Scope] = {}
+        self._scopes: WeakKeyDictionary[Node, Scope] = WeakKeyDictionary()
 
     @abstractmethod
     def segments(self, unit: Node) -> list[Segment]:
@@ -56,9 +56,10 @@ class Dialect(ABC):
 
     def notes(self, node: Node) -> list[str]:
         """A file's, a group's or a unit's own."""
-        holders = [node, *node.elements("notes", "header")]
-        notes = (note.text.strip() for holder in holders for note in holder.elements("note"))
-        return [note for note in notes if note]
+        notes = []
+        for child in node.elements("note", "notes", "header"):
+            notes += [child] if child.name == "note" else child.elements("note")
+        return [text for note in notes if (text := note.text.strip())]
 
     def mark_notes(self, mark: Node) -> list[str]:
         return list(filter(None, [mark.get("comment") or mark.get("value")]))
@@ -82,7 +83,7 @@ class Dialect(ABC):
         unit.locked, unit.context = scope.locked, scope.name
         notes = [note for mark in marks for note in self.mark_notes(mark.node)]
         notes += [*scope.notes, *proposals[:MAX_NOTES]]
-        unit.notes = tuple(islice(dict.fromkeys(notes), MAX_NOTES))
+        unit.notes = tuple(dict.fromkeys(notes))[:MAX_NOTES]
 
     def proposal(self, node: Node, quality: str | None) -> str:
         """A note for a translation that another tool suggests."""

@@ -8,7 +8,7 @@ from foreword.errors import BadInputError
 from foreword.formats.content import Changes, Content, Format, Languages
 from foreword.formats.counting import check_count
 from foreword.formats.language_pairs import agreed
-from foreword.formats.markup import Document, Node, Patch
+from foreword.formats.markup import Document, Node, Patch, with_prefixes_bound
 from foreword.formats.xliff.dialect import Dialect
 from foreword.formats.xliff.memoq import MQ, MemoQ
 from foreword.formats.xliff.segment import Segment
@@ -57,7 +57,7 @@ def _write(data: bytes, changes: Changes, languages: Languages) -> bytes:
                 edits[segment] = change
             place += 1
         if edits:
-            patches += dialect.patches(unit, segments, edits)
+            patches += with_prefixes_bound(document, unit, dialect.patches(unit, segments, edits))
             edited[dialect] = None
     unnamed = {}
     for dialect in edited:
@@ -75,10 +75,11 @@ def _units(document: Document) -> Iterator[tuple[Dialect, Node, list[Segment]]]:
     root = [first, *first.ancestors()][-1]
     name, dialect_for = _recognise(document, root)
     dialect, count = None, 0
-    for unit in document.stream(name):
-        ancestors = list(unit.ancestors())
-        if not ancestors or unit.namespace not in (root.namespace, ""):
+    # Trados puts each unit in a group. Named here, those are let go of as they end.
+    for unit in document.stream(name, "group"):
+        if unit.name != name or unit.namespace not in (root.namespace, ""):
             continue
+        ancestors = list(unit.ancestors())
         try:
             if len(ancestors) < 2:
                 raise BadInputError(f"<{name}> lies outside any <file>.")

@@ -1,5 +1,7 @@
 """MQXLIFF, whose units carry memoQ's own status, lock and comments."""
 
+import html
+import re
 from collections.abc import Iterator
 
 from foreword.formats.markup import Document, Node, Patch
@@ -11,6 +13,8 @@ from foreword.formats.xliff.version1 import Version1
 MQ = "MQXliff"
 _CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread")
 _CHANGES: dict[str | None, Change] = {"ins": "inserted", "del": "deleted"}
+_DISPLAY_TEXT = re.compile(r'</?mq:rxt(?:-req)? displaytext="([^"]+)"')
+"""Of what a project's regular expressions have turned into a tag, such as `%s`."""
 _STATUSES = {
     "translated": "ManuallyConfirmed",
     "needs-review-translation": "PartiallyEdited",
@@ -33,12 +37,16 @@ class MemoQ(Version1):
 
     def native(self, code: Node, side: str) -> str:
         text = super().native(code, side)
+        if found := _DISPLAY_TEXT.match(text):
+            return html.unescape(found[1])
         if text != "{}":
             return text
         return "</>" if code.name == "ept" else f"<{code.get('ctype') or code.name}>"
 
     def key(self, code: Node, shown: str) -> object:
         """memoQ numbers a target's codes anew, so only their content tells them apart."""
+        if code.name == "ph" and code.children:
+            return shown, code.text
         return shown if code.children else super().key(code, shown)
 
     def change(self, mark: Node) -> Change | None:

@@ -1,6 +1,6 @@
 """XLIFF 1.0 to 1.2."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -144,12 +144,13 @@ def _pairs(unit: Node, target: Node | None) -> list[tuple[Node, Node | None]]:
 
 def _segment_marks(holder: Node | None) -> dict[tuple[str | None, int], Node]:
     marks: dict[tuple[str | None, int], Node] = {}
-    seen: Counter[str | None] = Counter()
+    seen: dict[str | None, int] = {}
     waiting = holder.elements()[::-1] if holder else []
     while waiting:
         node = waiting.pop()
         if node.name == "mrk" and node.get("mtype") == "seg":
-            seen[mid := node.get("mid")] += 1
+            mid = node.get("mid")
+            seen[mid] = seen.get(mid, 0) + 1
             marks[mid, seen[mid]] = node
         else:
             waiting += node.elements()[::-1]
