@@ -37,6 +37,12 @@ def test_a_byte_order_mark_is_kept_out_of_the_text_and_in_the_file(encoding):
     assert file.encode("你好") == "\ufeff你好".encode(encoding)
 
 
+@pytest.mark.parametrize("data", [b"", b"Hi", b"Hi\r\n\x1a", b"\x1b[1mHi\x0c", b"a+AOk- ~{x~}"])
+@pytest.mark.parametrize("language", ["en", "ru", "ja"])
+def test_ascii_is_taken_for_utf_8(data, language):
+    assert decode(data, language).encode("é") == "é".encode()
+
+
 def test_a_translation_that_does_not_fit_is_written_as_utf_8():
     assert decode("Très bien, voilà.".encode("cp1252"), "fr").encode("Хорошо") == "Хорошо".encode()
 

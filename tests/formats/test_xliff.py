@@ -211,7 +211,7 @@ def test_tags_in_any_order_give_a_valid_target(text):
 def test_too_many_segments_are_refused_before_the_rest_is_read(monkeypatch):
     monkeypatch.setattr(limits, "SOURCE_SEGMENTS", 3)
     data = version1(f"{unit('<source>s</source>')}\n" * 10_000)[:-5]
-    with pytest.raises(BadInputError, match="Line 4: A job may have 3 segments"):
+    with pytest.raises(BadInputError, match="Line 4, unit 1: A job may have 3 segments"):
         units(data)
 
 

@@ -2,21 +2,22 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from foreword.errors import BadInputError
 from foreword_models.catalog.card import base_language
 
 LINE_END = re.compile(r"\r\n?|\n")
-_MARKS = {
-    codecs.BOM_UTF8: "utf_8",
-    codecs.BOM_UTF32_LE: "utf_32_le",
-    codecs.BOM_UTF32_BE: "utf_32_be",
-    codecs.BOM_UTF16_LE: "utf_16_le",
-    codecs.BOM_UTF16_BE: "utf_16_be",
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_UNICODE = ("utf_8", "utf_16_le", "utf_16_be")
+_UNICODE = ("ascii", "utf-8", "utf-16-le", "utf-16-be")
 _EAST_ASIAN = ("cp932", "euc_jp", "gb18030", "cp950", "cp949")
 # Almost any bytes are valid in an 8-bit encoding, so only the language can tell "è" from "č".
 _LEGACY = {
@@ -71,7 +72,15 @@ class TextFile(NamedTuple):
 
     def refusal(self, offset: int, cause: str) -> BadInputError:
         line = len(LINE_END.findall(self.text, 0, offset)) + 1
-        return BadInputError(f"Line {line:,}: {cause}.")
+        return BadInputError(f"Line {line:,}: {cause.removesuffix('.')}.")
+
+    @contextmanager
+    def at(self, offset: int) -> Iterator[None]:
+        """Puts the line before any refusal."""
+        try:
+            yield
+        except BadInputError as error:
+            raise self.refusal(offset, str(error)) from None
 
 
 def decode(data: bytes, *languages: str | None, declared: str | None = None) -> TextFile:
@@ -91,11 +100,11 @@ def decode(data: bytes, *languages: str | None, declared: str | None = None) -> 
         max_bytes=len(data) + 1,
         compat_names=False,
     )["encoding"]
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or found or "utf-8"
+    mark = next((mark for mark in BYTE_ORDER_MARKS if data.startswith(mark)), b"")
+    encoding = BYTE_ORDER_MARKS.get(mark) or (found if found and found != "ascii" else "utf-8")
     if declared and (data.isascii() or not encoding.startswith("utf")):
         encoding = declared
-    cause = f"this is not text in {encoding.upper().replace('_', '-')}. Save the file as UTF-8 text"
+    cause = f"this is not text in {encoding.upper()}. Save the file as UTF-8 text"
     try:
         file = TextFile(data[len(mark) :].decode(encoding), encoding, mark)
     except UnicodeDecodeError as error:

@@ -10,10 +10,12 @@ _PARAGRAPH = re.compile(r"\S[^\r\n]*+(?:(?:\r\n?|\n)[^\S\r\n]*+\S[^\r\n]*+)*+")
 
 
 def read(data: bytes, languages: Languages) -> Content:
-    units = []
-    for paragraph in _paragraphs(decode(data, languages.source)):
+    file, units = decode(data, languages.source), []
+    for paragraph in _paragraphs(file):
         table = TagTable()
-        units.append(Unit(table.text(with_newlines(paragraph[0])), tags=table.shown, prose=True))
+        with file.at(paragraph.start()):
+            source = table.text(with_newlines(paragraph[0]))
+        units.append(Unit(source, tags=table.shown, prose=True))
     return Content(units)
 
 

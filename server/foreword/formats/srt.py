@@ -28,9 +28,9 @@ def read(data: bytes, languages: Languages) -> Content:
     file, units = decode(data, languages.source), []
     for cue in within_limit(_cues(file)):
         table = TagTable()
-        units.append(
-            Unit(_source(file, cue, table), tags=table.shown, context=cue.times, is_cue=True)
-        )
+        with file.at(cue.start):
+            source = _source(file, cue, table)
+        units.append(Unit(source, tags=table.shown, context=cue.times, is_cue=True))
     return Content(units)
 
 

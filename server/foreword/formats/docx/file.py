@@ -123,7 +123,10 @@ def _paragraphs(document: Document, earlier: int) -> list[list[Paragraph]]:
     """Each that has words, followed by the copies that a text box keeps for older programs."""
     found: list[list[Paragraph]] = []
     uncopied: defaultdict[tuple[Node | None, str], deque[list[Paragraph]]] = defaultdict(deque)
+    characters = 0
     for node in document.stream("p"):
+        if not node.children:
+            continue
         ancestors = list(node.ancestors())
         if not ancestors or node.namespace != ancestors[-1].namespace:
             continue
@@ -131,6 +134,11 @@ def _paragraphs(document: Document, earlier: int) -> list[list[Paragraph]]:
             paragraph = Paragraph(document, node)
         except RecursionError:
             raise BadInputError("A paragraph's fields and links are nested too deep.") from None
+        except BadInputError as error:
+            raise BadInputError(f"At “{node.text.strip()[:40]}”: {error}") from None
+        characters += len(paragraph.source)
+        if characters > limits.FILE_BYTES:
+            raise BadInputError(f"A document may have {limits.FILE_BYTES:,} characters. Split it.")
         is_removed = any(outer.name in ("del", "moveFrom") for outer in ancestors)
         if is_removed or not any(map(str.isalnum, paragraph.source)):
             continue

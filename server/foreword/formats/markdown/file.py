@@ -48,7 +48,8 @@ def write(data: bytes, changes: Changes, languages: Languages) -> bytes:
 def _units(file: TextFile) -> Iterator[tuple[Block, Inline | _Html]]:
     env: EnvType = {}
     for block in within_limit(find_blocks(file.text, env)):
-        inline = _Html(block.content) if block.kind == "html" else Inline(block.content, env)
+        with file.at(block.start):
+            inline = _Html(block.content) if block.kind == "html" else Inline(block.content, env)
         if any(map(str.isalnum, inline.source)):
             yield block, inline
 

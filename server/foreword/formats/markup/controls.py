@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 
 _WORDS_OWN = {0x0B: "&#10;", 0x0C: "&#10;", 0x1E: "\u2011", 0x1F: ""}
 """Word's line break, page break, hyphen that never breaks, and optional hyphen."""
-_CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROLS = [bytes([code]) for code in range(1, 0x20) if chr(code) not in "\t\n\r"]
+"""Not NUL, which is a sign of damage."""
+_ANY_CONTROL = re.compile(b"[%b]" % b"".join(_CONTROLS))
 _REFERENCE = re.compile(
     rb"&#(?:x0{0,4}(?P<hex>[0-8BCEF]|1[0-9A-F]|FFF[EF])"
     rb"|0{0,4}(?P<decimal>[0-8]|1[124-9]|2\d|3[01]));",
@@ -30,7 +32,9 @@ def without_controls(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _replaced(data: bytes) -> bytes:
-    data = _CONTROL.sub(lambda found: _meaning(found[0][0]), data)
+    if _ANY_CONTROL.search(data):
+        for control in _CONTROLS:
+            data = data.replace(control, _meaning(ord(control)))
     data = _HALVES.sub(lambda found: _joined(found[1] + found[2]), data)
     return _REFERENCE.sub(
         lambda found: _meaning(int(found["hex"], 16) if found["hex"] else int(found["decimal"])),

@@ -9,18 +9,11 @@ from xml.parsers import expat
 
 from foreword import limits
 from foreword.errors import BadInputError
+from foreword.formats.encoding import BYTE_ORDER_MARKS
 
 XML = "http://www.w3.org/XML/1998/namespace"
 _DECLARED = re.compile(rb"<\?xml[^>]*?\sencoding\s*=\s*[\"']([\w.:-]+)")
-_SIGNATURES = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    b"<\0": "utf-16-le",
-    b"\0<": "utf-16-be",
-}
+_SIGNATURES = BYTE_ORDER_MARKS | {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
 _CAUSES = {
     expat.errors.XML_ERROR_NO_ELEMENTS: "the file ends too early",
     expat.errors.XML_ERROR_UNCLOSED_TOKEN: "the file ends inside a tag",
@@ -129,7 +122,7 @@ def parse(
     text: list[str] = []
     ready: list[Node] = []
     held_before: list[int] = []
-    held = 0
+    held = unbroken = 0
     split = cache(lambda name: name.rpartition(" ")[::2])
 
     def refuse(cause: str) -> NoReturn:
@@ -183,6 +176,9 @@ def parse(
     try:
         for chunk in chunks:
             parser.Parse(chunk)
+            unbroken = 0 if b"<" in chunk else unbroken + len(chunk)
+            if unbroken > limits.FILE_BYTES:
+                refuse(f"a text between two tags may have {limits.FILE_BYTES // 2**20} MB")
             yield from ready
             ready.clear()
         parser.Parse(b"", True)

@@ -72,7 +72,8 @@ def read(data: bytes, languages: Languages) -> Content:
         forms = catalogue.forms(entry)
         for form in forms:
             table = TagTable()
-            source, target = (tag_placeholders(text, table) for text in form[:2])
+            with catalogue.file.at(entry.start):
+                source, target = (tag_placeholders(text, table) for text in form[:2])
             context = " · ".join(filter(None, (place, form.label)))
             confirmed = bool(target) and not is_fuzzy
             unit = Unit(source, target, table.shown, confirmed, context=context, notes=notes)

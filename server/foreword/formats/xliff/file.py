@@ -89,7 +89,9 @@ def _units(document: Document) -> Iterator[tuple[Dialect, Node, list[Segment]]]:
             count += len(segments)
             check_count(count)
         except BadInputError as error:
-            raise BadInputError(f"Line {document.line(unit):,}: {error}") from None
+            # Trados writes a whole file on one line.
+            place = f"Line {document.line(unit):,}, unit {(unit.get('id') or '?')[:40]}"
+            raise BadInputError(f"{place}: {error}") from None
         for segment in segments:
             segment.unit.confirmed &= bool(segment.unit.target)
         if segments:
