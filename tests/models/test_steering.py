@@ -158,6 +158,14 @@ def test_the_model_fills_in_what_changed(t5, match, old, new, wanted, kept):
     assert not unaided or unaided.endswith(CUT_SHORT)
 
 
+@pytest.mark.parametrize("days", ["90", "31", "60"])
+def test_the_list_leaves_out_the_old_number_too(t5, days):
+    near = (PAY._replace(score=95),)
+    first, *others = rows(t5, PAY.source.replace("30", days), "Réglez sous |", matches=near)
+    assert first.startswith(days)
+    assert not any("30" in WORD.findall(row) for row in others)
+
+
 def test_an_unchanged_stretch_needs_no_model_call(t5, monkeypatch):
     calls = []
     monkeypatch.setattr(t5.engine, "decode", lambda *arguments: calls.append(arguments))

@@ -53,6 +53,10 @@ class Change:
         return is_pair and words[1].startswith(words[0]) and len(words[1]) - len(words[0]) <= 3
 
 
+def numbers(text: str) -> set[str]:
+    return set(_DIGITS.findall(text))
+
+
 def changes(old: str, new: str) -> list[Change]:
     before, after = list(_TOKEN.finditer(plain(old))), _TOKEN.findall(plain(new))
     words = [token[0] for token in before]

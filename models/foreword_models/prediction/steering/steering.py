@@ -1,6 +1,7 @@
 """All that steers one segment: worked out once, and then asked about each word."""
 
 import threading
+from dataclasses import replace
 from functools import cached_property
 
 from foreword_models.catalog.card import base_language
@@ -11,7 +12,7 @@ from foreword_models.prediction.search import Findings
 from foreword_models.prediction.steering.address import Addresser
 from foreword_models.prediction.steering.following import Follower
 from foreword_models.prediction.steering.renderings import Rendering, study_terms
-from foreword_models.prediction.steering.repair import changes, pieces, updated
+from foreword_models.prediction.steering.repair import changes, numbers, pieces, updated
 from foreword_models.prediction.steering.spot import Spot, Voice
 from foreword_models.prediction.steering.terms import Terminologist
 from foreword_models.prediction.steering.wording import Wording, entries
@@ -34,6 +35,8 @@ class Steering:
         usable = [m for m in request.matches if max(map(len, m[:2])) <= LONGEST_MATCH]
         self._matches = [updated(m, request.source, not has_model) for m in usable[:MAX_MATCHES]]
         self._differing = [m for m in self._matches if changes(m.source, request.source)]
+        earlier = " ".join(match.source for match in usable)
+        self._old_numbers = numbers(earlier) - numbers(request.source)
         self._alignments: dict[Match, Alignment] = {}
         self._attends = False
         self._renderings = [Rendering()] * len(request.terms)
@@ -66,6 +69,10 @@ class Steering:
         voices: tuple[Voice | None, ...] = (self._addresser, self._follower, self._terminologist)
         for voice in filter(None, voices):
             findings = voice.revise(spot, findings)
+        if spot.listing and self._old_numbers:  # The model's far-fetched rivals may hit on one.
+            half = spot.half_word
+            words = [w for w in findings.words if not self._old_numbers & numbers(half + w.text)]
+            return replace(findings, words=words)
         return findings
 
     @cached_property
