@@ -6,7 +6,6 @@ import re
 import secrets
 import zipfile
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -15,7 +14,9 @@ from msgspec import Struct
 from foreword import library, limits
 from foreword.errors import BadInputError
 from foreword.formats import registry
+from foreword.formats.archive import extension, inside
 from foreword.formats.content import Content, Languages
+from foreword.formats.counting import within_limit
 from foreword.formats.segmenting import to_changes, to_segments
 from foreword.languages import LANGUAGE_TAG
 from foreword.library import Language, Name
@@ -46,15 +47,15 @@ async def import_job(
 ) -> str:
     """Nothing is stored until all of it has been read."""
     file, content, job = await asyncio.to_thread(_read, uploads, options)
-    with registry.naming(file.name):
+    with inside(file.name):
         memories = {
-            name: await asyncio.to_thread(list, transfer.usable(variants))
+            name: await asyncio.to_thread(list, variants)
             for name, variants in content.memories.items()
         }
     await library.add(services, person, options.project, job, file.data)
     try:
         for name, variants in memories.items():
-            if variants:
+            if len({variant.lang for variant in variants}) > 1:
                 place = (job.project_id, job.id)
                 await transfer.store(services, person, place, "memory", name, variants)
     except Exception:
@@ -82,10 +83,10 @@ def _read(uploads: Sequence[File], options: JobOptions) -> tuple[File, Content, 
     title = options.title or (f"{first} and {len(uploads) - 1} more" if several else first)
     file = _zipped(title, uploads) if several else uploads[0]
     given = Languages(options.source_lang, options.target_lang)
-    with registry.naming(file.name):
-        content = registry.FORMATS[registry.extension(file.name)].read(file.data, given)
+    with inside(file.name):
+        content = registry.FORMATS[extension(file.name)].read(file.data, given)
         source, target = _languages(content.languages, given)
-        segments = list(islice(to_segments(content.units, source), limits.SOURCE_SEGMENTS + 1))
+        segments = list(within_limit(to_segments(content.units, source)))
         if not segments:
             raise BadInputError("It holds no text to translate.")
         library.check_sizes(segments)
@@ -100,7 +101,7 @@ def _read(uploads: Sequence[File], options: JobOptions) -> tuple[File, Content, 
 
 
 def _write(original: File, job: Document) -> File:
-    format = registry.FORMATS[registry.extension(original.name)]
+    format = registry.FORMATS[extension(original.name)]
     languages = Languages(job.source_lang, job.target_lang)
     units = format.read(original.data, languages).units
     changes = to_changes(units, job.segments.values())

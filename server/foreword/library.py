@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from foreword import limits
 from foreword.clock import now
 from foreword.errors import BadInputError
+from foreword.formats.counting import check_count
 from foreword.languages import LANGUAGE_TAG
 from foreword.services import Services
 from foreword.store import collections, documents, projects
@@ -115,8 +116,7 @@ def _check(new: NewDocument, segments: list[Segment]) -> None:
 
 
 def check_sizes(segments: Collection[Segment]) -> None:
-    if len(segments) > limits.SOURCE_SEGMENTS:
-        raise BadInputError(f"A source may have {limits.SOURCE_SEGMENTS:,} segments. Split it.")
+    check_count(len(segments))
     if max(max(len(s.source), len(s.text)) for s in segments) > limits.SEGMENT_CHARACTERS:
         raise BadInputError(f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters.")
 

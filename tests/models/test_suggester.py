@@ -91,7 +91,7 @@ def test_an_ordinals_full_stop_does_not_end_a_translation(suggest):
     ("source", "text", "scope", "expected"),
     [
         ("The man from Łódź is old.", "|", "sentence", "Der Mann aus Łódź ist alt."),
-        ("Austria is a small country.", "|", "sentence", "\ufffdsterreich ist ein kleines Land."),
+        ("Austria is a small country.", "|", "sentence", "Österreich ist ein kleines Land."),
         ("Austria is a small country.", "Ö|", "word", "sterreich"),
     ],
 )

@@ -37,6 +37,7 @@ class Caret:
     after: str
     """The rest of the line."""
     steering: Steering | None = None
+    target_lang: str = ""
 
 
 class Forecaster:
@@ -154,7 +155,7 @@ class Forecaster:
 
     def _legible(self, word: Word) -> Word | None:
         """A whole sentence shows a mark for what the model cannot spell, so as not to stop."""
-        word = mended(word, self._caret.source)
+        word = mended(word, self._caret.source, self._caret.target_lang)
         return word if self._scope == "sentence" or UNKNOWN not in word.text else None
 
     def _wants_more(self, forecast: Forecast, patience: Patience) -> bool:

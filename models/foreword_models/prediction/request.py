@@ -47,6 +47,7 @@ class Request:
     """The best first."""
     terms: tuple[Term, ...] = ()
     address: Address = "open"
+    source_lang: str = ""
     target_lang: str = ""
 
 

@@ -1,7 +1,6 @@
 """Words that a model would write in the place of others, and that fit the text on both sides."""
 
 import math
-import re
 import unicodedata
 from functools import partial
 
@@ -11,7 +10,7 @@ from foreword_models.prediction.alignment import Span
 from foreword_models.prediction.errands import run_errand
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.search import Word
-from foreword_models.prediction.spelling import mended
+from foreword_models.prediction.spelling import mended, respelt
 from foreword_models.prediction.stems import Stems
 from foreword_models.words import WORD, first_word
 
@@ -82,7 +81,7 @@ class Substitutes:
         return tuple(tokens), ended
 
     def spell(self, tokens: Tokens) -> str:
-        return _with_ligature(self._vocabulary.spell(tokens).decode(errors="replace"))
+        return respelt(self._vocabulary.spell(tokens).decode(errors="replace"))
 
     async def _next_words(self, before: str) -> list[tuple[str, str]]:
         """The likeliest whole words, each with the words that would surely follow it."""
@@ -96,7 +95,7 @@ class Substitutes:
             await self.follow(unseen[0], PHRASE_STEPS, SET_PHRASE, nodes)
         found = []
         for word in findings.words[:CANDIDATES]:
-            text = _with_ligature(mended(word, self._source).text.strip())
+            text = mended(word, self._source).text.strip()
             if WORD.fullmatch(text) and _worth_listing(text, word.probability / best):
                 found.append((text, self._sure_words(stem.path, word, nodes)))
         return found
@@ -120,11 +119,6 @@ class Substitutes:
             score = partial(self._model.engine.score, self._input, batch, start)
             scores += await run_errand(self._model, score, live=False)
         return scores
-
-
-def _with_ligature(text: str) -> str:
-    """T5 lacks the ligature of French "oeuvre", and no other letter that it lacks comes there."""
-    return re.sub(f"{UNKNOWN}(?=u[fvrd]|il\\b)", "\u0153", text)
 
 
 def _worth_listing(text: str, share: float) -> bool:

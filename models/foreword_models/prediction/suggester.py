@@ -13,13 +13,12 @@ from foreword_models.prediction.model import Model
 from foreword_models.prediction.open_choices import open_choices
 from foreword_models.prediction.patience import FULL, LIST, LITTLE, NONE, Patience
 from foreword_models.prediction.request import Answer, Request
+from foreword_models.prediction.sentence_wise import CUT_SHORT, one_by_one, sentences_due
 from foreword_models.prediction.steering.exact import exact_decision
 from foreword_models.prediction.steering.steering import Steering, subject
 from foreword_models.prediction.steering.unaided import unaided_forecast
 from foreword_models.prediction.stems import Stems
 from foreword_models.words import inside_word
-
-CUT_SHORT = " […]"
 
 
 class Suggester:
@@ -34,8 +33,13 @@ class Suggester:
         self._steering: Steering | None = None
         self._last = Decision()
 
-    async def suggest(self, request: Request) -> AsyncIterator[Answer]:
+    def suggest(self, request: Request) -> AsyncIterator[Answer]:
         """Each answer's text extends the last one's by whole words, and the last is `done`."""
+        if self.model and request.source and (spans := sentences_due(request)):
+            return one_by_one(self._suggest, request, spans)
+        return self._suggest(request)
+
+    async def _suggest(self, request: Request) -> AsyncIterator[Answer]:
         if self._lookahead:
             self._lookahead.forget_requests(stop_running=not request.typing_on)
         steering, kept = self._steering_for(request), self._kept(request.showing)
@@ -126,7 +130,9 @@ class Suggester:
             # In int8, what a model predicts from its very first token is noise.
             return Caret("", request.before[start:] if start > 0 else f"\n{request.before}", after)
         if request.source.strip() and max(len(request.source), len(request.before)) <= limit:
-            return Caret(self._prompt + request.source, request.before, after, steering)
+            return Caret(
+                self._prompt + request.source, request.before, after, steering, request.target_lang
+            )
         return None
 
 

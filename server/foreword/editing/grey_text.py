@@ -83,6 +83,7 @@ class GreyText:
             draft=draft,
             may_extend=assist.mode == "suggest" or asked or draft,
             address=assist.address,
+            source_lang=self._session.document.source_lang or "",
             target_lang=self._session.document.target_lang or "",
         )
         return Question(event.seq, segment.id, caret, now, request)

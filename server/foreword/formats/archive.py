@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from io import BytesIO
+from pathlib import PurePosixPath
 from typing import Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -143,9 +144,13 @@ def _name(member: ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
+def extension(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
 @contextmanager
 def inside(name: str) -> Iterator[None]:
-    """Puts a member's name before any refusal."""
+    """Puts a file's name before any refusal."""
     try:
         yield
     except BadInputError as error:

@@ -1,29 +1,22 @@
 """Which reader or writer a file gets, by the end of its name."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import PurePosixPath
-from typing import BinaryIO, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats import tbx, term_tables
+from foreword.formats.archive import extension
 from foreword.formats.content import Format, Languages, Variant
 from foreword.formats.docx import DOCX
 from foreword.formats.markdown import MARKDOWN
 from foreword.formats.packages import package_formats
 from foreword.formats.plain import PLAIN
 from foreword.formats.po import PO
-from foreword.formats.sdltm import read_sdltm
 from foreword.formats.srt import SRT
-from foreword.formats.tmx import read_tmx
 from foreword.formats.xliff import XLIFF
 
 T = TypeVar("T")
-
-
-def extension(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
 
 
 def format_for(name: str) -> Format | None:
@@ -34,10 +27,6 @@ FORMATS: dict[str, Format] = {
     ending: format
     for format in (XLIFF, DOCX, PO, SRT, MARKDOWN, PLAIN, *package_formats(format_for))
     for ending in format.extensions
-}
-MEMORY_READERS: dict[str, Callable[[BinaryIO], Iterable[Variant]]] = {
-    ".tmx": read_tmx,
-    ".sdltm": lambda file: read_sdltm(file.read()),
 }
 GLOSSARY_READERS: dict[str, Callable[[bytes, Languages], list[Variant]]] = {
     ".tbx": tbx.read_tbx,
@@ -65,12 +54,3 @@ def check_size(name: str, size: int, limit: int = limits.FILE_BYTES) -> None:
         raise BadInputError(f"{name} is larger than {limit // 2**20:,} MB. Split it.")
     if not size:
         raise BadInputError(f"{name} is empty.")
-
-
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    """Readers know the place within a file, but not the file's name."""
-    try:
-        yield
-    except BadInputError as error:
-        raise BadInputError(str(error) if name in str(error) else f"{name}: {error}") from None

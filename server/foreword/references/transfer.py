@@ -27,10 +27,10 @@ async def store(
 ) -> Collection:
     """`place` is a project's id or name, and any job that it is for alone."""
     writer, (project, job) = services.writer, place
-    rest, languages, entries = usable(variants), dict[str, None](), 0
+    rest, languages, entries = _numbered(variants), dict[str, None](), 0
     batch = await asyncio.to_thread(list, islice(rest, TEXTS_A_WRITE))
-    if not batch:
-        raise BadInputError("It has no entry with a text in two languages.")
+    if len(batch) < TEXTS_A_WRITE and len({variant.lang for variant in batch}) < 2:
+        raise BadInputError("It has no texts in two languages.")
     project_id = (await writer.run(projects.find_or_create, person, project)).id
     collection_id = await writer.run(collections.begin, person, project_id, kind, name, job)
     try:
@@ -80,15 +80,9 @@ async def add_term(
     services.cabinet.forget(job.project_id, "glossary")
 
 
-def usable(variants: Iterable[Variant]) -> Iterator[Variant]:
-    """Entries count from 0 without gaps. One with a single language can never be of use."""
-    count = 0
-    for _, grouped in groupby(variants, lambda variant: variant.entry):
-        entry = list(grouped)
-        if len({variant.lang for variant in entry}) < 2:
-            continue
+def _numbered(variants: Iterable[Variant]) -> Iterator[Variant]:
+    for count, (_, entry) in enumerate(groupby(variants, lambda variant: variant.entry)):
         if count == limits.COLLECTION_ENTRIES:
             raise BadInputError(f"A file may have {count:,} entries. Split it.")
         for variant in entry:
             yield variant if variant.entry == count else variant._replace(entry=count)
-        count += 1

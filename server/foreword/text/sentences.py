@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import sentencex
 
+from foreword import limits
+from foreword.errors import BadInputError
 from foreword.text.segment import Segment
 from foreword_models.catalog.card import base_language
 from foreword_models.tags import TAG, tag_kind
@@ -19,6 +21,8 @@ def split_source(text: str, language: str) -> list[Segment]:
     """Each line's sentences, with what lies between them kept for the export."""
     segments: list[Segment] = []
     for line in _unwrapped(text.strip().splitlines(keepends=True)):
+        if len(line) > limits.SEGMENT_CHARACTERS:
+            raise BadInputError(f"A paragraph may have {limits.SEGMENT_CHARACTERS:,} characters.")
         for stretch in _sentences(line, base_language(language)) if line.strip() else [line]:
             source = stretch.strip()
             lead, _, trail = stretch.partition(source) if source else (stretch, "", "")

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from foreword import jobs, languages, library, limits
 from foreword.errors import BadInputError, NotFoundError
 from foreword.formats import registry
+from foreword.formats.memories import MEMORY_READERS
 from foreword.library import Name, NewDocument
 from foreword.store import collections, documents, projects
 from foreword.text.sentences import split_source
@@ -52,7 +53,7 @@ async def show(request: Asking, project_id: FromPath[str | None] = None) -> Temp
         pair=pair,
         accepted={
             "job": ",".join(registry.FORMATS),
-            "memory": ",".join(registry.MEMORY_READERS),
+            "memory": ",".join(MEMORY_READERS),
             "glossary": ",".join(registry.GLOSSARY_READERS),
         },
     )

@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from typing import BinaryIO, Literal, cast
+from typing import Any, BinaryIO, Literal, cast
 
 from litestar import Response, delete, get, post
 from litestar.params import FromPath, FromQuery
@@ -11,7 +11,9 @@ from msgspec import Struct
 from foreword import limits
 from foreword.errors import BadInputError
 from foreword.formats import registry
+from foreword.formats.archive import extension, inside
 from foreword.formats.content import Languages, Variant
+from foreword.formats.memories import MEMORY_READERS
 from foreword.formats.tmx import write_tmx
 from foreword.library import Language, Name
 from foreword.references import transfer
@@ -53,12 +55,12 @@ async def _import(request: Asking, kind: Kind, limit: int) -> Response[dict[str,
     name, file = upload.filename, cast(BinaryIO, upload.file)
     registry.check_size(name, file.seek(0, io.SEEK_END), limit)
     file.seek(0)
-    with registry.naming(name):
+    readers: dict[str, Any] = MEMORY_READERS if kind == "memory" else registry.GLOSSARY_READERS
+    read = registry.pick(readers, name, f"a {kind}")
+    with inside(name):
         if kind == "memory":
-            read_memory = registry.pick(registry.MEMORY_READERS, name, "a memory")
-            variants = await asyncio.to_thread(read_memory, file)
+            variants = await asyncio.to_thread(read, file)
         else:
-            read = registry.pick(registry.GLOSSARY_READERS, name, "a glossary")
             languages = Languages(options.source_lang, options.target_lang)
             variants = await asyncio.to_thread(read, file.read(), languages)
         services = services_of(request)
@@ -96,7 +98,7 @@ async def export_glossary(
     format: FromQuery[Literal["tbx", "csv", "xlsx"] | None] = None,
 ) -> Response[bytes]:
     glossary, variants = await _read(request, collection_id)
-    came_as = registry.extension(glossary.name)[1:]
+    came_as = extension(glossary.name)[1:]
     ending = format or (came_as if came_as in registry.GLOSSARY_WRITERS else "csv")
     write, media_type = registry.GLOSSARY_WRITERS[ending]
     return download(

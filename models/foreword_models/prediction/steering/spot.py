@@ -1,6 +1,7 @@
 """The place where a word is wanted, and what the model is known to think of a text there."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -35,9 +36,14 @@ class Opinion:
     stem: Stem
 
     def chance(self, text: str, addition: str) -> Chance:
-        """Of `addition`, which ends a word, with the half-typed word that ends `text`."""
+        """Of `addition`, which ends a word, with the half-typed word that ends `text`.
+
+        No addition at all is the end of the text.
+        """
         path = self.stem.path
         tokens = self.stems.encode(text + addition)
+        if not addition:
+            return self._chance_of_ending(tokens)
         if tokens[: len(path)] != path:
             tokens = self.stems.path_after(self.stem, Word(0, addition, None))
         probability = 1.0
@@ -49,6 +55,12 @@ class Opinion:
             probability *= float(node.probabilities[tokens[place]])
         node = self.lookup(tokens)
         return Chance(probability * node.word_ends) if node else Chance(probability, tokens)
+
+    def _chance_of_ending(self, tokens: Tokens) -> Chance:
+        if (node := self.lookup(tokens)) is None:
+            return Chance(1.0, tokens, MAX_WORD_TOKENS)
+        special = bisect_right(self.stems.vocabulary.pieces, b"")
+        return Chance(float(node.probabilities[:special].sum()))
 
     def endings(self, addition: str) -> Findings:
         """How the word would go on, if `addition` were typed too."""

@@ -9,20 +9,15 @@ from pathlib import PurePosixPath
 
 from foreword import limits
 from foreword.errors import BadInputError
-from foreword.formats.archive import Archive, inside
+from foreword.formats.archive import Archive, extension, inside
 from foreword.formats.content import Changes, Content, Format, Languages, Variant
 from foreword.formats.counting import check_count
 from foreword.formats.language_pairs import agreed
+from foreword.formats.memories import MEMORY_READERS
 from foreword.formats.packages.trados import TradosProject
-from foreword.formats.sdltm import read_sdltm
-from foreword.formats.tmx import read_tmx
 from foreword.formats.xliff import XLIFF
 
 FormatFor = Callable[[str], Format | None]
-_MEMORIES: dict[str, Callable[[bytes], Iterator[Variant]]] = {
-    ".sdltm": read_sdltm,
-    ".tmx": lambda data: read_tmx(BytesIO(data)),
-}
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
 _NAMES_IN_A_REMARK = 10
 
@@ -67,7 +62,7 @@ def _trados(archive: Archive, languages: Languages) -> _Plan:
 
 
 def _memoq(archive: Archive, languages: Languages) -> _Plan:
-    return _Plan({name: XLIFF for name in _names(archive) if _suffix(name) == ".mqxliff"})
+    return _Plan({name: XLIFF for name in _names(archive) if extension(name) == ".mqxliff"})
 
 
 def _any_files(format_for: FormatFor, archive: Archive, languages: Languages) -> _Plan:
@@ -111,7 +106,7 @@ def _joined(archive: Archive, plan: _Plan, parts: dict[str, Content], stated: La
         job.memories |= {f"{name}/{key}": memory for key, memory in content.memories.items()}
         job.remarks += [f"{name}: {remark}" for remark in content.remarks]
     for name in plan.others:
-        if _suffix(name) in _MEMORIES:
+        if extension(name) in MEMORY_READERS:
             job.memories[name] = _memory(archive, name)
     if kept := [name for name in plan.others if name not in job.memories]:
         more = len(kept) - _NAMES_IN_A_REMARK
@@ -126,7 +121,7 @@ def _joined(archive: Archive, plan: _Plan, parts: dict[str, Content], stated: La
 
 def _memory(archive: Archive, name: str) -> Iterator[Variant]:
     with inside(name):
-        yield from _MEMORIES[_suffix(name)](archive.read(name))
+        yield from MEMORY_READERS[extension(name)](BytesIO(archive.read(name)))
 
 
 def _write(planner: _Planner, data: bytes, changes: Changes, languages: Languages) -> bytes:
@@ -160,7 +155,3 @@ def _names(archive: Archive) -> list[str]:
             for part in PurePosixPath(name).parts
         )
     ]
-
-
-def _suffix(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
