@@ -58,3 +58,12 @@ def test_letters_that_the_model_lacks_are_put_in(draft):
     assert draft("To the right is a picture.").text.startswith("À droite")
     assert draft("Open the file.", language="de").text == "Öffnen Sie die Datei."
     assert draft("P1 - P2").text == "P1 - P2"
+
+
+def test_where_the_source_has_changed_the_model_keeps_the_manner_of_the_match(draft):
+    source = "Open the valve during the test."
+    match = Match(
+        "Do not open the valve during the test.", "N'ouvrez pas la vanne pendant l'essai.", 85
+    )
+    assert draft(source).text.startswith("Ouvrir")
+    assert draft(source, matches=(match,)).text == "Ouvrez la vanne pendant l'essai."

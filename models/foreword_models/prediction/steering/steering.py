@@ -11,6 +11,7 @@ from foreword_models.prediction.request import Match, Request
 from foreword_models.prediction.search import Findings
 from foreword_models.prediction.steering.address import Addresser
 from foreword_models.prediction.steering.following import Follower
+from foreword_models.prediction.steering.priming import primed
 from foreword_models.prediction.steering.renderings import Rendering, study_terms
 from foreword_models.prediction.steering.repair import changes, numbers, pieces, updated
 from foreword_models.prediction.steering.spot import Spot, Voice
@@ -41,7 +42,7 @@ class Steering:
         self._attends = False
         self._renderings = [Rendering()] * len(request.terms)
         self._studying = threading.Lock()
-        self.studied = not (self._differing or request.terms)
+        self.studied = not (self._matches or request.terms)
         self.wording = Wording(self._language)
         self.source = request.source
         """As the model is to read it."""
@@ -58,6 +59,7 @@ class Steering:
             if engine and (terms := self._request.terms):
                 found = study_terms(engine, prompt, self.source, terms, self.wording.has)
                 self.source, self._renderings = found
+            self.source = primed(self.source, [m for m in self._matches if self._may_prime(m)])
             self.studied = True
 
     def word_is_over(self, text: str) -> bool:
@@ -74,6 +76,10 @@ class Steering:
             words = [w for w in findings.words if not self._old_numbers & numbers(half + w.text)]
             return replace(findings, words=words)
         return findings
+
+    def _may_prime(self, match: Match) -> bool:
+        is_objected_to = self._addresser and self._addresser.objects_to("", match.target)
+        return match.score < 100 and not is_objected_to
 
     @cached_property
     def _addresser(self) -> Addresser | None:
