@@ -63,6 +63,7 @@ def memory(segments, scopes, tuning):
         ("medical", "fr"): line_pairs("medical/medical", "fr"),
         ("software", "fr"): software_pairs("fr"),
         ("software", "de"): software_pairs("de"),
+        ("software", "ro"): software_pairs("ro"),
     }
 
     async def measure(model):

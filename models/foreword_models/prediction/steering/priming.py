@@ -6,15 +6,20 @@ from collections.abc import Sequence
 from foreword_models.engines.framing import with_opening
 from foreword_models.prediction.request import Match
 
-LONGEST = 400
-"""Characters of a match's source. Every call to the model reads it again."""
+LONGEST = 200
+"""Characters of all the sources together. In more, a small model loses its place."""
 LONGEST_SECOND = 60
 
 
 def primed(source: str, matches: Sequence[Match]) -> str:
     """The best match stands last, next to the source."""
-    limits = (LONGEST, LONGEST_SECOND)
-    shown = [m for m, limit in zip(matches, limits, strict=False) if len(m.source) < limit][::-1]
+    shown: list[Match] = []
+    room = LONGEST - len(source)
+    for match in matches[:2]:
+        if len(match.source) > (min(room, LONGEST_SECOND) if shown else room):
+            break
+        shown.insert(0, match)
+        room -= len(match.source)
     if not (shown and any(map(str.isalpha, source))):
         return source
     sources = " ".join(_closed(match.source) for match in shown)
