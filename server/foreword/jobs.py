@@ -84,8 +84,12 @@ def _read(uploads: Sequence[File], options: JobOptions) -> tuple[File, Content, 
     file = _zipped(title, uploads) if several else uploads[0]
     given = Languages(options.source_lang, options.target_lang)
     with inside(file.name):
-        content = registry.FORMATS[extension(file.name)].read(file.data, given)
+        read = registry.FORMATS[extension(file.name)].read
+        content = read(file.data, given)
         source, target = _languages(content.languages, given)
+        if (source, target) != given and any(unit.file for unit in content.units):
+            # One file has named the languages by which an export will read the others.
+            content.units = read(file.data, Languages(source, target)).units
         segments = list(within_limit(to_segments(content.units, source)))
         if not segments:
             raise BadInputError("It holds no text to translate.")

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from foreword.quality.checks import Finding, check
+from foreword.quality.dictionaries import find_dictionary
 from foreword.quality.spelling import Speller, speller_for
 from foreword.services import Services
 from foreword.text.document import Document
@@ -28,6 +29,10 @@ class Proofreader:
             return check(*texts, terms, glossary.uses, job.source_lang or "", job.target_lang or "")
 
         return await asyncio.to_thread(lambda: [findings(segment) for segment in segments])
+
+    async def can_spell(self) -> bool:
+        language = self._job.target_lang or ""
+        return await asyncio.to_thread(find_dictionary, language, self._dictionaries) is not None
 
     async def misspelt(self, segment: Segment) -> list[Span]:
         """Words of the source, such as names, and of the glossary's terms count as right."""

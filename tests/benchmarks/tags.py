@@ -12,10 +12,10 @@ from foreword_models.catalog.card import T5_PROMPTS
 from foreword_models.prediction.alignment import align
 from foreword_models.prediction.request import Request
 from foreword_models.prediction.suggester import Suggester
-from foreword_models.prediction.tag_carrier import TagCarrier
-from foreword_models.prediction.tag_marks import Layout
-from foreword_models.prediction.tag_stripping import Stripper
-from foreword_models.prediction.tag_weaving import Continuation, Weaver
+from foreword_models.prediction.tagging.carrier import TagCarrier
+from foreword_models.prediction.tagging.marks import Layout
+from foreword_models.prediction.tagging.stripping import Stripper
+from foreword_models.prediction.tagging.weaving import Continuation, Weaver
 from foreword_models.tags import TAG
 from foreword_studies.simulation.typist import Tally, Typist, plain
 from tests.benchmarks.peers import SCOPE, TUNING

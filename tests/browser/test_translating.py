@@ -201,6 +201,9 @@ def test_a_misspelt_word_is_marked_and_corrected(server, open_editor):
     editor.page.locator(".misspelt").hover()
     editor.page.locator("#word-menu li", has_text=re.compile("^receive$")).click()
     assert texts(editor) == ["Xylo will receive it"]
+    expect(editor.page.locator("#panel summary")).to_have_text("French to English")
+    editor = open_editor(server, server.create(["Hello"], ("en", "tlh"), mode="off"))
+    expect(editor.page.locator("#panel summary")).to_contain_text("without a spelling check")
 
 
 def test_filter_find_and_replace_in_a_long_job(server, open_editor, project):

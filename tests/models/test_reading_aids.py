@@ -5,7 +5,7 @@ import pytest
 
 from foreword_models.catalog.card import T5_PROMPTS
 from foreword_models.engines.scheduler import Job
-from foreword_models.prediction.reading_aids import ReadingAids
+from foreword_models.prediction.reading.aids import ReadingAids
 from tests.support.models import T5
 from tests.support.tags import tagged
 from tests.support.translating import loaded, spied

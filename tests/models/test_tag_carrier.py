@@ -7,8 +7,8 @@ import pytest
 from foreword_models.catalog.card import T5_PROMPTS
 from foreword_models.prediction.request import Match, Request, Term
 from foreword_models.prediction.suggester import Suggester
-from foreword_models.prediction.tag_carrier import TagCarrier
-from foreword_models.prediction.tag_stripping import Stripper
+from foreword_models.prediction.tagging.carrier import TagCarrier
+from foreword_models.prediction.tagging.stripping import Stripper
 from foreword_models.tags import TAG
 from tests.support.models import T5
 from tests.support.tags import shown, tagged

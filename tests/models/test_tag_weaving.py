@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from foreword_models.policy.scoping import Decision
 from foreword_models.prediction.request import Answer, Match, Request
-from foreword_models.prediction.tag_carrier import TagCarrier
-from foreword_models.prediction.tag_stripping import Stripper
+from foreword_models.prediction.tagging.carrier import TagCarrier
+from foreword_models.prediction.tagging.stripping import Stripper
 from foreword_models.tags import TAG, tag_character, tag_kind, tag_number
 from tests.support.tags import shown, tagged
 

@@ -15,10 +15,10 @@ from foreword.text.log import AnswerRow
 from foreword_models.errors import ModelError
 from foreword_models.policy.scoping import Decision
 from foreword_models.pool import ModelPool
-from foreword_models.prediction.reading_aids import ReadingAids
+from foreword_models.prediction.reading.aids import ReadingAids
 from foreword_models.prediction.request import Answer
 from foreword_models.prediction.suggester import Suggester
-from foreword_models.prediction.tag_carrier import TagCarrier
+from foreword_models.prediction.tagging.carrier import TagCarrier
 
 logger = logging.getLogger(__name__)
 

@@ -16,6 +16,7 @@ from foreword.web import (
     editor,
     failures,
     home,
+    jobs_api,
     models,
     references,
     sign_in,
@@ -29,7 +30,17 @@ def create_app(services: Services) -> Litestar:
     templates = JinjaTemplateEngine(TEMPLATES)
     templates.engine.filters |= {"language": languages.language_name, "dir": languages.direction}
     routes: list[Any] = [create_static_files_router("/static", [STATIC])]
-    for module in (sign_in, home, collection, editor, models, sql, documents_api, references):
+    for module in (
+        sign_in,
+        home,
+        collection,
+        editor,
+        models,
+        sql,
+        documents_api,
+        jobs_api,
+        references,
+    ):
         routes += module.ROUTES
     return Litestar(
         routes,

@@ -11,6 +11,7 @@ from litestar.response import Template
 
 from foreword import limits
 from foreword.editing.connection import Connection, Transport
+from foreword.proofreader import Proofreader
 from foreword.store import documents, projects
 from foreword.text.document import Document
 from foreword.web.common import Asking, page, services_of
@@ -29,6 +30,8 @@ async def show(request: Asking, document_id: FromPath[str]) -> Template:
         "editor.html",
         document=document,
         project=await services.writer.run(projects.get, request.user, document.project_id),
+        can_spell=document.target_lang
+        and await Proofreader(services, request.user, document).can_spell(),
         max_characters=limits.SEGMENT_CHARACTERS,
         choice=_model_line(document, services.models, retry=True),
     )

@@ -8,8 +8,8 @@ from rapidfuzz.distance import Prefix
 from foreword_models.prediction.alignment import LINKED, Alignment, align, units
 from foreword_models.prediction.errands import run_errand
 from foreword_models.prediction.model import Model
-from foreword_models.prediction.tag_marks import Layout, Mark
-from foreword_models.prediction.tag_weaving import Weaver
+from foreword_models.prediction.tagging.marks import Layout, Mark
+from foreword_models.prediction.tagging.weaving import Weaver
 
 MARGIN = 10
 """A word may come this many places earlier in the translation than in the source."""

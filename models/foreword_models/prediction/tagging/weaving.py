@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from foreword_models.prediction.alignment import Alignment, Span
-from foreword_models.prediction.tag_marks import Layout, Mark
-from foreword_models.prediction.tag_placement import Placement
-from foreword_models.prediction.tag_stripping import Stripper
+from foreword_models.prediction.tagging.marks import Layout, Mark
+from foreword_models.prediction.tagging.placement import Placement
+from foreword_models.prediction.tagging.stripping import Stripper
 
 
 @dataclass(frozen=True)

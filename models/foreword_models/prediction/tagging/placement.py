@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from foreword_models.prediction.alignment import LINKED, Alignment, Matrix
-from foreword_models.prediction.tag_marks import Layout, Mark
+from foreword_models.prediction.tagging.marks import Layout, Mark
 
 SURE = 0.4
 """Links count alike from this strength on."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from foreword_models.prediction.alignment import units
-from foreword_models.prediction.tag_stripping import Stripper
+from foreword_models.prediction.tagging.stripping import Stripper
 from foreword_models.tags import TAG, tag_kind, tag_number
 
 

@@ -9,10 +9,10 @@ from foreword_models.prediction.alignment import align
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.request import Answer, Request
 from foreword_models.prediction.suggester import Suggester
-from foreword_models.prediction.tag_aligner import TagAligner
-from foreword_models.prediction.tag_marks import Layout
-from foreword_models.prediction.tag_stripping import Stripper
-from foreword_models.prediction.tag_weaving import Continuation, Weaver
+from foreword_models.prediction.tagging.aligner import TagAligner
+from foreword_models.prediction.tagging.marks import Layout
+from foreword_models.prediction.tagging.stripping import Stripper
+from foreword_models.prediction.tagging.weaving import Continuation, Weaver
 from foreword_models.tags import TAG
 from foreword_models.words import WORD
 

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from foreword_models.prediction.alignment import Span
 from foreword_models.prediction.model import Model
-from foreword_models.prediction.renderings import Renderings
-from foreword_models.prediction.substitutes import Options
-from foreword_models.prediction.tag_stripping import Stripper
+from foreword_models.prediction.reading.renderings import Renderings
+from foreword_models.prediction.reading.substitutes import Options
+from foreword_models.prediction.tagging.stripping import Stripper
 from foreword_models.words import WORD
 
 OPTIONS = 5

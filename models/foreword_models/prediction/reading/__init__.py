@@ -1,0 +1,1 @@
+"""Reading aids: what is translated so far, and a word's translations and alternatives."""

@@ -1,0 +1,1 @@
+"""Inline tags: taken out before the model reads a text, and put back into its suggestions."""
