@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.editor import Editor, Wire
 from tests.support.hub import Hub
 from tests.support.models import SMOLLM, T5
+from tests.support.samples import tmx, xliff
 from tests.support.server import Server
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
@@ -200,7 +201,14 @@ def test_the_sql_page_shows_text_as_text_and_explains_a_mistake(server, context)
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 340)])
 def test_axe_finds_nothing_serious_and_nothing_overflows(server, open_editor, scheme, width):
-    editor = open_editor(server, server.create([PROMISE, "Thank you."], model=T5))
+    project = f"Axe {scheme}"
+    memory = tmx([(PROMISE.replace("three", "two"), "Le gouvernement promet deux lignes.")])
+    memory = server.imported("m.tmx", memory, "memories", project=project)
+    server.imported("g.csv", "en,fr,fr forbidden\nline,ligne,trait", "glossaries", project=project)
+    job = xliff(f"<source>{PROMISE}</source><note>Formal</note>", '<source>Hi <x id="1"/></source>')
+    editor = open_editor(
+        server, server.imported("a.xlf", job, project=project, assist={"model": T5})
+    )
     page = editor.page
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 720})
@@ -216,7 +224,17 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(server, open_editor, sc
     editor.press("Tab", "Alt+o", "Space", "Control+.")
     expect(page.locator("#alternatives")).to_be_visible()
     check()
+    editor.press("Escape", "Control+Enter", "Alt+s")
+    expect(page.locator(".warnings").first).not_to_be_empty()
+    expect(page.locator("#word-menu")).to_be_visible()
+    check()
+    editor.press("Control+f")
+    check()
     page.get_by_role("button", name="Keys").click()
+    check()
+    page.goto(server.url + page.get_attribute(".back", "href"))
+    check()
+    page.goto(f"{server.url}/collections/{memory}")
     check()
     Editor(page, server, server.create(mode="off"))
     check()

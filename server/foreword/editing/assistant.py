@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -21,6 +22,8 @@ from foreword_models.prediction.suggester import Suggester
 from foreword_models.prediction.tagging.carrier import TagCarrier
 
 logger = logging.getLogger(__name__)
+CHOICE_SECONDS = 1.0
+"""Choosing a model looks at the disk, which is too slow for every key."""
 
 
 class Assistant:
@@ -37,6 +40,7 @@ class Assistant:
         self._task: asyncio.Task[None] | None = None
         self._waiting: Question | None = None
         self._said = Decision()
+        self._chosen_at = 0.0
         self._suggester: TagCarrier | None = None
         self._aids: ReadingAids | None = None
         self.reconsider()
@@ -74,10 +78,14 @@ class Assistant:
     async def _answer(self, question: Question) -> None:
         try:
             if request := question.request:
-                guidance = await self._guide.guidance(self._document.segments[question.segment])
-                if guidance.matches or guidance.terms:
-                    request = replace(request, matches=guidance.matches, terms=guidance.terms)
-                async for answer in (await self._ready_suggester()).suggest(request):
+                if request.source:
+                    found = await self._guide.guidance(self._document.segments[question.segment])
+                    request = replace(request, matches=found.matches, terms=found.terms)
+                suggester = self._suggester
+                is_recent = time.monotonic() < self._chosen_at + CHOICE_SECONDS
+                if not (suggester and suggester.model and request.typing_on and is_recent):
+                    suggester = await self._ready_suggester()
+                async for answer in suggester.suggest(request):
                     self._send(question, answer)
             elif self._suggester:
                 self._suggester.stop()
@@ -90,7 +98,7 @@ class Assistant:
     async def _ready_suggester(self) -> TagCarrier:
         """Typing does not wait for a download, unless `assist` pins the model."""
         source_lang, target_lang, pinned = self._wanted
-        choice = self._pool.choose(*self._wanted)
+        choice, self._chosen_at = self._pool.choose(*self._wanted), time.monotonic()
         model = None
         if choice.name and (choice.usable or pinned):
             model = await self._pool.model(choice.name)

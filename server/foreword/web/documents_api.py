@@ -1,6 +1,5 @@
 """/api/documents"""
 
-
 from litestar import delete, get, patch, post
 from litestar.params import FromPath
 from msgspec import Struct
