@@ -178,6 +178,8 @@ def test_reading_aids(server, open_editor, project):
     editor = open_editor(server, document)
     page, menu = editor.page, editor.page.locator("#word-menu li:visible")
     editor.type("Les enfants")
+    expect(page.locator(".covered")).to_have_count(2)
+    editor.press("Alt+o")
     expect(page.locator(".covered")).to_have_text(["The", "children"])
     page.locator("[data-word]", has_text="book").hover()
     expect(menu.first).to_have_text("livre")

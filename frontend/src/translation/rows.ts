@@ -14,9 +14,11 @@ export class Rows {
   pattern: RegExp | null = null;
   showsOrigins = false;
   readonly #surface: () => Surface;
+  readonly #sourceDrawn: () => void;
   #open: Segment | null = null;
 
-  constructor(sheet: HTMLElement, surface: () => Surface) {
+  constructor(sheet: HTMLElement, surface: () => Surface, sourceDrawn: () => void) {
+    this.#sourceDrawn = sourceDrawn;
     this.#surface = surface;
     this.column = new Column(sheet, (segment) => this.#make(segment));
   }
@@ -54,6 +56,7 @@ export class Rows {
     element(".target", row).ariaLabel = `Translation of segment ${place + 1}`;
     element(".confirm", row).ariaLabel = `Confirm segment ${place + 1}`;
     this.drawState(segment, row);
+    if (isOpen) queueMicrotask(this.#sourceDrawn); // A new row is not on the page yet.
   }
 
   /** The part that every key may change. */

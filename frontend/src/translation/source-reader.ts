@@ -13,6 +13,7 @@ export class SourceReader {
   readonly #split: (offset: number) => void;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #shaded: Span[] = [];
+  #terms: Span[] = [];
 
   constructor(sheet: HTMLElement, bench: Bench, split: (offset: number) => void) {
     this.#bench = bench;
@@ -54,11 +55,19 @@ export class SourceReader {
 
   shade(spans: Span[]): void {
     this.#shaded = spans;
-    this.#mark("covered", spans);
+    this.mark();
   }
 
   underlineTerms(spans: Span[]): void {
-    this.#mark("term", spans);
+    this.#terms = spans;
+    this.mark();
+  }
+
+  mark(): void {
+    for (const word of this.#words()) {
+      word.classList.toggle("covered", this.#within(word, this.#shaded));
+      word.classList.toggle("term", this.#within(word, this.#terms));
+    }
   }
 
   get #current(): HTMLElement | null {
@@ -74,13 +83,10 @@ export class SourceReader {
   }
 
   #within(word: HTMLElement, spans: Span[]): boolean {
+    if (!spans.length) return false;
     const start = this.#offset(word);
     const end = start + codePoints(word.textContent);
     return spans.some(([from, to]) => from < end && start < to);
-  }
-
-  #mark(name: string, spans: Span[]): void {
-    for (const word of this.#words()) word.classList.toggle(name, this.#within(word, spans));
   }
 
   #reach(word: HTMLElement): void {

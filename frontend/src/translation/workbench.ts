@@ -32,7 +32,7 @@ export class Workbench implements Layout {
 
   constructor(sheet: HTMLElement, surface: () => Surface, emit: (event: Draft) => Reference) {
     this.#bench = { surface, emit, lookups: new Lookups(emit), menu: new WordMenu() };
-    this.#rows = new Rows(sheet, surface);
+    this.#rows = new Rows(sheet, surface, () => this.#source.mark());
     this.#finder = new Finder(this.#rows, surface);
     this.#panel = new Panel(this.#bench);
     this.#source = new SourceReader(sheet, this.#bench, (offset) => this.#split(offset));
@@ -124,6 +124,7 @@ export class Workbench implements Layout {
   entered(segment: Segment): void {
     this.#bench.menu.close();
     this.#source.shade([]);
+    this.#source.underlineTerms([]);
     this.#panel.load(segment, (terms) => this.#source.underlineTerms(terms));
     this.#readAfterPause();
   }
