@@ -1,6 +1,7 @@
 """Memories and glossaries, as a job meets them through its socket."""
 
 import uuid
+from unicodedata import normalize
 
 import pytest
 
@@ -102,6 +103,17 @@ def test_between_two_regions_of_a_language_only_the_right_direction_matches(serv
     document = server.create(["The colour is grey!"], pair, project=project, mode="off")
     with Client(server, document) as client:
         assert [text for _, text in scores(client)] == ["The colour is grey."]
+
+
+@pytest.mark.parametrize(("saved", "asked"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_accents_match_however_they_were_saved(server, project, saved, asked):
+    memory = normalize(saved, tmx([PAY[::-1]], ("fr", "en")))
+    server.imported("m.tmx", memory, "memories", project=project)
+    document = server.create([normalize(asked, PAY[1])], ("fr", "en"), project=project)
+    with Client(server, document) as client:
+        assert scores(client) == [(100, PAY[0])]
+        assert client.answer(client.caret(0))["text"] == PAY[0]
+        assert client.look_up("concordance", query=normalize(asked, "règlement"))["hits"]
 
 
 def test_another_plural_form_is_no_exact_match(server, project):

@@ -1,5 +1,6 @@
 """A translation memory: fuzzy matches and a concordance."""
 
+import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, count
 from typing import Generic, NamedTuple, TypeVar
@@ -46,8 +47,8 @@ class TranslationMemory(Generic[Key]):
         texts, lengths, hashes = [], [], []
         for key, source, target in entries:
             self._keys.append(key)
-            self._sources.append(source)
-            self._targets.append(target)
+            self._sources.append(source := composed(source))
+            self._targets.append(composed(target))
             texts.append(text := source if source.isascii() else without_tags(source))
             lengths.append(len(text))
             hashes.append(hash(text))
@@ -67,6 +68,7 @@ class TranslationMemory(Generic[Key]):
 
     def put(self, key: Key, source: str, target: str) -> None:
         """Replaces any entry with this key."""
+        source, target = composed(source), composed(target)
         self._later[key] = without_tags(source), _Entry(next(self._order), key, source, target)
         self._outdated.add(key)
 
@@ -77,6 +79,7 @@ class TranslationMemory(Generic[Key]):
     def matches(self, source: str, limit: int) -> list[tuple[Key, Match]]:
         """The best first, and of equals the latest."""
         found: dict[tuple[str, str], tuple[Key, Match]] = {}
+        source = composed(source)
         for ratio, entries in self._alike(without_tags(source)):
             latest = {(entry.source, entry.target): entry for entry in sorted(entries)}
             offers = (
@@ -92,7 +95,7 @@ class TranslationMemory(Generic[Key]):
 
     def concordance(self, query: str, limit: int) -> list[tuple[Key, str, str]]:
         """Entries with the query on either side, the latest first."""
-        if not (phrase := folded(query).strip()):
+        if not (phrase := folded(composed(query)).strip()):
             return []
         later = (
             entry
@@ -140,6 +143,11 @@ class TranslationMemory(Generic[Key]):
         for place in places:
             if (key := self._keys[place]) not in self._outdated:
                 yield _Entry(place, key, self._sources[place], self._targets[place])
+
+
+def composed(text: str) -> str:
+    """An accent is the same whether it was saved with its letter or after it."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _ratios(text: str, others: list[str]) -> NDArray[np.float64]:

@@ -20,6 +20,7 @@ from foreword.text.origins import LETTERS
 from foreword.text.segment import Segment
 from foreword_models.errors import ModelError
 from foreword_models.matching.differences import differences
+from foreword_models.matching.memory import composed
 from foreword_models.words import WORD
 
 logger = logging.getLogger(__name__)
@@ -82,7 +83,7 @@ class Lookups:
         guidance = await self._guide.guidance(segment)
         matches = [
             {"score": match.score, "name": name}
-            | {"differences": differences(match.source, segment.source)}
+            | {"differences": differences(match.source, composed(segment.source))}
             | {"offer": self._offer(lookup, 0, [match.target], "memory")}
             for match, name in zip(guidance.matches, guidance.names, strict=True)
         ]

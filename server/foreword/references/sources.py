@@ -13,7 +13,7 @@ from foreword.store.collections import Collection, Sides
 from foreword.store.writer import Writer
 from foreword.text.document import Document
 from foreword_models.engines.memory import release_freed_memory
-from foreword_models.matching.memory import TranslationMemory
+from foreword_models.matching.memory import TranslationMemory, composed
 from foreword_models.matching.terms import Glossary, GlossaryEntry
 
 ENTRIES_A_READ = 20_000
@@ -96,8 +96,8 @@ def _terms(variants: Iterable[Variant], source: str, target: str) -> Iterator[Gl
     for _, grouped in groupby(variants, lambda variant: variant.entry):
         entry = list(grouped)
         targets = _in_language(entry, target, source)
-        allowed = tuple(term.text for term in targets if not term.forbidden)
-        forbidden = tuple(term.text for term in targets if term.forbidden)
+        allowed = tuple(composed(term.text) for term in targets if not term.forbidden)
+        forbidden = tuple(composed(term.text) for term in targets if term.forbidden)
         for term in _in_language(entry, source, target) if targets else ():
             notes = dict.fromkeys(each.note for each in (term, *targets) if each.note)
             yield GlossaryEntry(term.text, allowed, forbidden, "\n".join(notes))
