@@ -1,5 +1,6 @@
 """A translator's work in the browser."""
 
+import json
 import re
 import uuid
 
@@ -120,7 +121,8 @@ def test_a_download_never_lacks_what_the_page_shows(server, context, open_editor
     assert download.value.path().read_text() == "Bonjour.\n"
 
 
-def test_arabic_with_tags_reads_from_the_right(server, open_editor, project):
+def test_arabic_with_tags_reads_from_the_right(server, context, open_editor, project):
+    wire = Wire(context)
     entry = 'msgid "Open <b>{name}</b> now"\nmsgstr "%s"\n'
     header = 'msgid ""\nmsgstr "Language: ar\\nContent-Type: text/plain; charset=UTF-8\\n"\n\n'
     po = header + entry % "افتح <b>{name}</b> الآن" + '\nmsgctxt "again"\n' + entry % ""
@@ -142,6 +144,17 @@ def test_arabic_with_tags_reads_from_the_right(server, open_editor, project):
 
     expect(editor.grey.locator(".chip")).to_have_count(3)
     places = [lefts(".cm-content .grey"), lefts("#matches .old-target")]
+
+    # No model writes Arabic here, so the answer is given a second row on its way.
+    wire.holding = True
+    editor.press("Control+.")
+    while not (answers := [held for held in wire.held if '"done":true' in held[1]]):
+        editor.page.wait_for_timeout(20)
+    answer = json.loads(answers[-1][1])
+    answer |= {"as_list": True, "alternatives": [{"text": answer["text"], "confidence": 0.1}]}
+    wire.held.append((answers[-1][0], json.dumps(answer)))
+    wire.release()
+    places.append(lefts("#alternative-1"))
     editor.press("Shift+Enter")
     for found in [*places, lefts(".cm-line"), lefts(".segment:not(.open) .target")]:
         assert len(found) == 5
