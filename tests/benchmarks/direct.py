@@ -5,11 +5,10 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from foreword_models.engines.scheduler import Scheduler
-from foreword_models.prediction.model import Model
 from foreword_models.prediction.suggester import Suggester
 from foreword_studies.simulation.typist import Tally, Typist
 from tests.support.models import T5, installed_models
+from tests.support.translating import loaded
 
 
 @dataclass
@@ -26,17 +25,6 @@ class Typing:
             f"{self.keys} keys, {self.tally.keys_saved:.1%} saved, "
             f"{1000 * self.cpu / self.tally.characters:.1f} CPU ms a character"
         )
-
-
-@contextmanager
-def translator():
-    scheduler = Scheduler(1)
-    model = Model.load(installed_models(T5).folder(T5), scheduler)
-    try:
-        yield model
-    finally:
-        scheduler.close()
-        model.engine.close()
 
 
 @contextmanager
@@ -70,7 +58,7 @@ def run(work):
     """Runs a coroutine that takes the model, which is closed while its event loop still runs."""
 
     async def main():
-        with translator() as model:
+        with loaded(installed_models(T5).folder(T5)) as model:
             await work(model)
 
     asyncio.run(main())
