@@ -30,12 +30,24 @@ def tag_number(character: str) -> int:
     return (ord(character) - _FIRST) // len(KINDS) + 1
 
 
+def is_paired(character: str) -> bool:
+    return tag_kind(character) in ("open", "close")
+
+
+def partner(character: str) -> str:
+    """The other half of a pair. Any other tag is its own partner."""
+    if not is_paired(character):
+        return character
+    other: TagKind = "close" if tag_kind(character) == "open" else "open"
+    return tag_character(other, tag_number(character))
+
+
 def without_tags(text: str) -> str:
     """The words alone. A pair may lie inside a word, but any other tag parts two."""
 
     def gap(found: re.Match[str]) -> str:
         around = text[found.start() - 1 : found.start()] + text[found.end() : found.end() + 1]
-        parts = any(tag_kind(tag) in ("lone", "placeholder") for tag in found[0])
+        parts = not all(map(is_paired, found[0]))
         return " " if parts and len(around.strip()) == 2 and around[1].isalnum() else ""
 
     return _TAGS.sub(gap, text)

@@ -1,5 +1,9 @@
 """Failures that reach a person. Each message gives the cause and any remedy."""
 
+from foreword import limits
+
+SEGMENT_TOO_LONG = f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters."
+
 
 class ForewordError(Exception):
     pass

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from foreword import limits
 from foreword.clock import now
-from foreword.errors import BadInputError
+from foreword.errors import SEGMENT_TOO_LONG, BadInputError
 from foreword.formats.counting import check_count
 from foreword.languages import LANGUAGE_TAG
 from foreword.services import Services
@@ -118,7 +118,7 @@ def _check(new: NewDocument, segments: list[Segment]) -> None:
 def check_sizes(segments: Collection[Segment]) -> None:
     check_count(len(segments))
     if max(max(len(s.source), len(s.text)) for s in segments) > limits.SEGMENT_CHARACTERS:
-        raise BadInputError(f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters.")
+        raise BadInputError(SEGMENT_TOO_LONG)
 
 
 def _first_events(document: Document) -> Iterator[Event]:

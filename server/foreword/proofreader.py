@@ -26,7 +26,7 @@ class Proofreader:
         def findings(segment: Segment) -> list[Finding]:
             terms = [term for term, _ in glossary.find(segment.source)]
             texts = (segment.source, segment.text, segment.tags)
-            return check(*texts, terms, glossary.uses, job.source_lang or "", job.target_lang or "")
+            return check(*texts, terms, glossary.uses, *job.languages)
 
         return await asyncio.to_thread(lambda: [findings(segment) for segment in segments])
 

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz.distance import Indel
 
-from foreword_models.tags import TAG, tag_character, tag_kind, tag_number, without_tags
+from foreword_models.tags import TAG, partner, tag_character, tag_kind, without_tags
 
 # Files disagree on whether markup stands for words, so a lone tag may answer to a placeholder.
 _SINGLE = tag_character("lone", 1)
@@ -27,7 +27,7 @@ def counterparts(old: str, new: str) -> dict[str, str]:
     taken: set[str] = set()
 
     def pair(tag: str, other: str) -> None:
-        for one, another in ((tag, other), (_partner(tag), _partner(other))):
+        for one, another in ((tag, other), (partner(tag), partner(other))):
             if one in found or another in taken:
                 return
             if one in old_tags and another in new_tags:
@@ -64,9 +64,3 @@ def _shape(tag: str) -> str:
 
 def _shapes(text: str) -> str:
     return TAG.sub(lambda tag: _shape(tag[0]), text)
-
-
-def _partner(tag: str) -> str:
-    if (kind := tag_kind(tag)) not in ("open", "close"):
-        return tag
-    return tag_character("close" if kind == "open" else "open", tag_number(tag))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from foreword_models.tags import TAG, tag_kind
+from foreword_models.tags import TAG, is_paired
 from foreword_models.words import LETTER
 
 # Korean joins particles to its words, so each syllable is a piece, as in the unspaced scripts.
@@ -41,7 +41,7 @@ def is_inside_korean_word(words: list[Token], place: int) -> bool:
 
 def _may_be_in_word(character: str) -> bool:
     if TAG.match(character):
-        return tag_kind(character) in ("open", "close")
+        return is_paired(character)
     return character == "\u00ad"
 
 

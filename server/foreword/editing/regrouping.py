@@ -4,6 +4,7 @@ from typing import Any
 
 from foreword import limits
 from foreword.editing.protocol import Join, RefusedError, Split
+from foreword.errors import SEGMENT_TOO_LONG
 from foreword.text.document import Document
 from foreword.text.segment import Segment
 
@@ -36,8 +37,7 @@ def _partner(event: Join, segment: Segment, document: Document) -> Segment:
         raise RefusedError("locked", "The file keeps these two segments apart.", event.seq)
     sizes = (len(segment.source + following.source), len(segment.text + following.text))
     if max(sizes) + len(segment.separator) > limits.SEGMENT_CHARACTERS:
-        problem = f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters."
-        raise RefusedError("too_large", problem, event.seq)
+        raise RefusedError("too_large", SEGMENT_TOO_LONG, event.seq)
     return following
 
 

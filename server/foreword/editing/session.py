@@ -22,6 +22,7 @@ from foreword.editing.protocol import (
 )
 from foreword.editing.provenance import Provenance
 from foreword.editing.regrouping import regrouping
+from foreword.errors import SEGMENT_TOO_LONG
 from foreword.text.document import Document
 from foreword.text.log import Event, to_json
 from foreword.text.origins import Piece
@@ -97,8 +98,7 @@ class Session:
             columns = {"text": selected.text, "origins": selected.origins}
         else:
             if len(segment.text) - len(selected.text) + len(event.text) > limits.SEGMENT_CHARACTERS:
-                problem = f"A segment may have {limits.SEGMENT_CHARACTERS:,} characters."
-                raise RefusedError("too_large", problem, event.seq)
+                raise RefusedError("too_large", SEGMENT_TOO_LONG, event.seq)
             columns = {"removed": selected.text, "removed_origins": selected.origins}
             if isinstance(event, Edit):
                 columns["origins"] = self.provenance.of_edit(event, segment).origins

@@ -112,6 +112,6 @@ class TagTable:
         """The file's own private-use characters, such as icons, become tags that stand for them."""
         return TAG.sub(lambda found: self.add("lone", found[0], escape(found[0])), text)
 
-    def expand(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """Text in the file's own syntax, with each tag's markup put back."""
-        return TAG.sub(lambda found: self.markup.get(found[0], found[0]), escape(text))
+    def expand(self, text: str) -> str:
+        """With each tag's markup put back."""
+        return TAG.sub(lambda found: self.markup.get(found[0], found[0]), text)

@@ -3,12 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 
-from foreword_models.tags import TAG, tag_character, tag_kind, tag_number
-
-
-def partner(tag: str) -> str:
-    """The other half of a pair."""
-    return tag_character("close" if tag_kind(tag) == "open" else "open", tag_number(tag))
+from foreword_models.tags import TAG, is_paired, partner, tag_character, tag_number
 
 
 def well_nested(text: str, tags: Container[str]) -> str:
@@ -21,9 +16,7 @@ def well_nested(text: str, tags: Container[str]) -> str:
     halves = [
         found
         for found in TAG.finditer(text)
-        if tag_kind(found[0]) in ("open", "close")
-        and found[0] in tags
-        and partner(found[0]) in tags
+        if is_paired(found[0]) and found[0] in tags and partner(found[0]) in tags
     ]
     counts = Counter(tag_number(found[0]) for found in halves)
     pieces, done = [], 0

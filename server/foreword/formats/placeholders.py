@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html.entities import html5
 from typing import NamedTuple
 
@@ -68,24 +68,19 @@ def find_placeholders(text: str) -> list[Placeholder]:
     return sorted([*found, *_paired(elements)], key=lambda placeholder: placeholder.start)
 
 
-def tag_placeholders(text: str, table: TagTable, escape: Callable[[str], str] = str) -> str:
-    """Use one table for a unit's source and then its target. `table.expand` undoes this.
-
-    `escape` turns text into the file's own syntax, in which the table keeps its markup.
-    """
-    return tag_stretches(text, find_placeholders(text), table, escape)
+def tag_placeholders(text: str, table: TagTable) -> str:
+    """Use one table for a unit's source and then its target. `table.expand` undoes this."""
+    return tag_stretches(text, find_placeholders(text), table)
 
 
-def tag_stretches(
-    text: str, found: Iterable[Placeholder], table: TagTable, escape: Callable[[str], str] = str
-) -> str:
+def tag_stretches(text: str, found: Iterable[Placeholder], table: TagTable) -> str:
     """For a format that chooses its own. They are in order, and do not overlap."""
     pieces, done = [], 0
     for start, end, kind, key in found:
-        pieces.append(table.text(text[done:start], escape))
-        pieces.append(table.add(kind, key, escape(text[start:end]), text[start:end]))
+        pieces.append(table.text(text[done:start]))
+        pieces.append(table.add(kind, key, text[start:end]))
         done = end
-    return "".join(pieces) + table.text(text[done:], escape)
+    return "".join(pieces) + table.text(text[done:])
 
 
 def find_elements(text: str) -> list[Placeholder]:

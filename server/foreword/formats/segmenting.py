@@ -8,7 +8,7 @@ from foreword.formats.content import Translation, Unit
 from foreword.text.origins import Piece
 from foreword.text.segment import Segment, tags_in
 from foreword.text.sentences import put_together, split_source
-from foreword_models.tags import TAG, tag_character, tag_kind, tag_number
+from foreword_models.tags import TAG, partner, tag_kind
 
 
 def to_segments(units: Iterable[Unit], language: str) -> Iterable[Segment]:
@@ -76,7 +76,7 @@ def _margins(text: str) -> tuple[str, str, str]:
             start += 1
         elif _is_filler(last):
             end -= 1
-        elif _kind(first) == "open" and text.find(_partner(first), start) == end - 1:
+        elif _kind(first) == "open" and text.find(partner(first), start) == end - 1:
             start, end = start + 1, end - 1
         else:
             break
@@ -89,10 +89,6 @@ def _is_filler(character: str) -> bool:
 
 def _kind(character: str) -> str:
     return tag_kind(character) if TAG.match(character) else ""
-
-
-def _partner(opening: str) -> str:
-    return tag_character("close", tag_number(opening))
 
 
 def _within(whole: str, core: str, text: str) -> str:

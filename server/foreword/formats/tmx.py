@@ -9,8 +9,7 @@ from foreword.errors import BadInputError
 from foreword.formats.content import Variant
 from foreword.formats.inline import CODE, Code, Tagger, is_plain, single_kind
 from foreword.formats.markup import XML, Node, escape, quote, stream
-from foreword.formats.nesting import partner
-from foreword_models.tags import TAG, TagKind, tag_kind, tag_number
+from foreword_models.tags import TAG, TagKind, partner, tag_kind, tag_number
 
 _LANG = f"{XML} lang"
 _TYPES: dict[TagKind, str] = {"lone": "x-standalone", "placeholder": "x-variable"}

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from foreword.formats.placeholders import find_placeholders
 from foreword.quality.finding import Code, Finding, listed
-from foreword_models.tags import TAG, TagKind, tag_character, tag_kind, tag_number, without_tags
+from foreword_models.tags import (
+    TAG,
+    TagKind,
+    partner,
+    tag_character,
+    tag_kind,
+    tag_number,
+    without_tags,
+)
 
 # `&amp;` may become "and", and languages differ in their number of plural branches.
 _OPTIONAL = re.compile(r"&#?\w+;|%%|#|\}\s*=?[\w-]+\s*\{")
@@ -74,8 +82,7 @@ def _empty_pairs(text: str) -> set[str]:
         tag[0]
         for tag in TAG.finditer(text)
         if tag_kind(tag[0]) == "open"
-        and text[tag.end() : tag.end() + 3].lstrip()[:1]
-        == tag_character("close", tag_number(tag[0]))
+        and text[tag.end() : tag.end() + 3].lstrip()[:1] == partner(tag[0])
     }
 
 

@@ -15,7 +15,7 @@ from hunspell import Hunspell
 from foreword.formats.placeholders import find_placeholders
 from foreword.quality.dictionaries import find_dictionary
 from foreword_models.catalog.language_tags import variety
-from foreword_models.tags import TAG, tag_kind
+from foreword_models.tags import TAG, is_paired
 from foreword_models.words import JOINER, LETTER
 
 MAX_WORD_CHARACTERS = 60
@@ -108,7 +108,7 @@ def _prose(text: str) -> str:
     """At the same offsets, with all else blanked. A pair of tags may lie inside a word."""
     characters = list(text)
     for tag in TAG.finditer(text):
-        characters[tag.start()] = SOFT_HYPHEN if tag_kind(tag[0]) in ("open", "close") else " "
+        characters[tag.start()] = SOFT_HYPHEN if is_paired(tag[0]) else " "
     for start, end, *_ in find_placeholders(text):
         characters[start:end] = " " * (end - start)
     return _NOT_PROSE.sub(lambda found: " " * len(found[0]), "".join(characters))

@@ -39,7 +39,7 @@ class Cabinet:
             return await sources.confirmed_memory(self._writer, person, job)
 
         loading = (
-            [self._once(job, ("confirmed", _pair(job)), confirmed)] if job.assist.learn else []
+            [self._once(job, ("confirmed", job.languages), confirmed)] if job.assist.learn else []
         )
         for memory in reversed(await self._held(person, job, "memory")):
             if all(sides := sources.sides(memory.languages, job)):
@@ -53,7 +53,7 @@ class Cabinet:
                 self._writer, await self._held(person, job, "glossary"), job
             )
 
-        return await self._once(job, ("glossary", _pair(job)), load)
+        return await self._once(job, ("glossary", job.languages), load)
 
     def follow(self, job: Document, segment_ids: Iterable[int]) -> None:
         """These segments have been confirmed, or no longer are."""
@@ -75,14 +75,14 @@ class Cabinet:
             self.version += 1
 
         for (part, pair), loading in self._drawers.get(job.project_id, {}).items():
-            if part == "confirmed" and sources.serves(_pair(job), pair):
+            if part == "confirmed" and sources.serves(job.languages, pair):
                 if loading.done():
                     update(loading)
                 else:
                     loading.add_done_callback(update)
 
-    def forget(self, project_id: str, part: str | None = None) -> None:
-        """The project's list of memories and glossaries has changed in the store, or one part."""
+    def forget(self, project_id: str, part: str) -> None:
+        """The project's list of memories and glossaries has changed in the store, and this part."""
         drawer = self._drawers.get(project_id, {})
         for key in [key for key in drawer if key[0] in ("held", part)]:
             del drawer[key]
@@ -112,7 +112,3 @@ class Cabinet:
         if loading is None or (loading.done() and loading.exception()):
             loading = drawer[key] = asyncio.ensure_future(load())
         return asyncio.shield(loading)
-
-
-def _pair(job: Document) -> tuple[str, str]:
-    return job.source_lang or "", job.target_lang or ""

@@ -32,7 +32,7 @@ class NamedMemory:
 
 
 def sides(languages: Sequence[str], job: Document) -> Sides:
-    source, target = job.source_lang or "", job.target_lang or ""
+    source, target = job.languages
     return (
         tuple(tag for tag in languages if stands_for(tag, source, target)),
         tuple(tag for tag in languages if stands_for(tag, target, source)),
@@ -61,9 +61,7 @@ async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedM
     entries = (
         ((row.document_id, row.target_lang, row.id), row.source, row.text)
         for row in rows
-        if serves(
-            (row.source_lang, row.target_lang), (job.source_lang or "", job.target_lang or "")
-        )
+        if serves((row.source_lang, row.target_lang), job.languages)
     )
     forms = {(row.document_id, row.target_lang, row.id): row.form for row in rows if row.form}
     listings = await writer.run(documents.listings, person, job.project_id)
@@ -73,7 +71,7 @@ async def confirmed_memory(writer: Writer, person: str, job: Document) -> NamedM
 
 async def glossary(writer: Writer, held: list[Collection], job: Document) -> Glossary:
     """The newest glossary comes first, so that its terms are the preferred ones."""
-    source, target = job.source_lang or "", job.target_lang or ""
+    source, target = job.languages
     glossaries = [await variants_of(writer, each) for each in reversed(held)]
     entries = (entry for variants in glossaries for entry in _terms(variants, source, target))
     return await asyncio.to_thread(Glossary, entries, source, target)

@@ -39,6 +39,11 @@ class Document:
     remarks: tuple[str, ...] = ()
     """What the file's reader had to say about it."""
 
+    @property
+    def languages(self) -> tuple[str, str]:
+        """Source and target. One that the document lacks is empty."""
+        return self.source_lang or "", self.target_lang or ""
+
     def apply(self, event: Event) -> None:
         """The one way in which a document changes, whether live or in a replay."""
         mark = self.clients.get(event.client or "", ClientMark())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from msgspec import Struct
 
 from foreword.text.origins import Piece, spans
-from foreword_models.tags import TAG, tag_kind, tag_number
+from foreword_models.tags import TAG, is_paired, tag_kind, tag_number
 
 _FULL_WIDTH = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uff60]")
 """Chinese and Japanese, with their punctuation, which no space follows."""
@@ -121,7 +121,7 @@ class Segment:
 
 
 def _visible(text: str) -> str:
-    return TAG.sub(lambda tag: "" if tag_kind(tag[0]) in ("open", "close") else tag[0], text)
+    return TAG.sub(lambda tag: "" if is_paired(tag[0]) else tag[0], text)
 
 
 def tags_in(text: str, table: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from foreword_models.prediction.request import Request
-from foreword_models.tags import TAG, tag_kind
+from foreword_models.tags import TAG, is_paired, tag_kind
 
 STAND_IN_LETTERS = "PXQZYKJW"
 """A letter and a digit are copied more surely than a name or a number, and bias the text less."""
@@ -67,7 +67,7 @@ class Stripper:
 
     def parts_words(self, tag: str) -> bool:
         """Whether the model reads it as a space, as it does a line break between two words."""
-        is_pair = tag_kind(tag) in ("open", "close")
+        is_pair = is_paired(tag)
         return not (is_pair or tag in self._tight or tag in self.stand_ins)
 
     def with_tags(self, text: str) -> str:

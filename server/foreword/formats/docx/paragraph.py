@@ -9,8 +9,8 @@ from foreword.formats.docx.items import Group, Item, ItemReader, Markup, Object,
 from foreword.formats.docx.runs import Look, RunWriter, label, shows_on_a_space
 from foreword.formats.encoding import with_newlines
 from foreword.formats.markup import Document, Node
-from foreword.formats.nesting import partner, well_nested
-from foreword_models.tags import TAG, tag_kind
+from foreword.formats.nesting import well_nested
+from foreword_models.tags import TAG, partner, tag_kind
 
 
 class _Pair(NamedTuple):

@@ -11,9 +11,9 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from foreword.formats.content import TagTable
 from foreword.formats.markdown.parser import blocks, inlines
-from foreword.formats.nesting import partner, well_nested
+from foreword.formats.nesting import well_nested
 from foreword.formats.placeholders import Placeholder, find_elements, tag_stretches
-from foreword_models.tags import TAG, TagKind, tag_kind
+from foreword_models.tags import TAG, TagKind, partner, tag_kind
 
 _MAY_BE_MARKUP = re.compile(r"[\\`*_\[\]<&~$\n]")
 _SPECIAL = re.compile(rf"[\\`*_\[\]<&~$]|!(?={TAG.pattern})|(?<={TAG.pattern})[(:]")

@@ -7,10 +7,10 @@ from itertools import accumulate
 from foreword.formats.content import Unit
 from foreword.formats.inline import Code, Tagger, placeholders_in
 from foreword.formats.markup import Node, escape
-from foreword.formats.nesting import partner, well_nested
+from foreword.formats.nesting import well_nested
 from foreword.formats.xliff.marks import marked
 from foreword.formats.xliff.passage import Mark, Passage, Reading
-from foreword_models.tags import TAG, tag_kind
+from foreword_models.tags import TAG, partner, tag_kind
 
 
 class Segment:
