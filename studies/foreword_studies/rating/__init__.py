@@ -1,0 +1,1 @@
+"""People judge texts: rounds, the raters' pages, and what their answers come to."""
