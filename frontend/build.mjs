@@ -4,19 +4,17 @@ import { build } from "esbuild";
 const outdir = "foreword_frontend/static";
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: {
-    editor: "src/editor.ts",
-    pages: "src/pages.ts",
-    console: "src/console.ts",
-    chart: "src/console/chart.ts",
-    style: "styles/main.css",
-    icon: "styles/icon.svg",
-    ...Object.fromEntries(
-      readdirSync("src/studies")
-        .filter((name) => name.endsWith(".ts"))
-        .map((name) => [name.slice(0, -3), `src/studies/${name}`]),
-    ),
-  },
+  entryPoints: [
+    { in: "src/editor.ts", out: "editor" },
+    { in: "src/pages.ts", out: "pages" },
+    { in: "src/console.ts", out: "console" },
+    { in: "src/console/chart.ts", out: "chart" },
+    { in: "styles/main.css", out: "style" },
+    { in: "styles/icon.svg", out: "icon" },
+    "src/studies/*.ts",
+    "styles/pages/*.css",
+  ],
+  entryNames: "[name]",
   outdir,
   bundle: true,
   minify: true,

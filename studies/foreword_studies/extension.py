@@ -41,7 +41,7 @@ def _complete(db: "Connection", stored_view: str) -> None:
 EXTENSION = Extension(
     [study, fit],
     _routes,
-    ("/join/", "/p/"),
+    ("/join/", "/p/", "/rate/", "/code/"),
     _open,
     MIGRATIONS,
     VIEWS,

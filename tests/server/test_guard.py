@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 from tests.support import routes
 from tests.support.server import TOKEN
 
-PUBLIC = ("/health", "/signin", "/static", "/welcome/", "/join/", "/p/")
+PUBLIC = ("/health", "/signin", "/static", "/welcome/", "/join/", "/p/", "/rate/", "/code/")
 ROUTES = [
     (method, re.sub(r"\{.*?\}", "x", path)) for method, path in routes.ROUTES if method != "SOCKET"
 ]
