@@ -29,6 +29,10 @@ def _open(services: "Services") -> AbstractAsyncContextManager[Annex]:
 
 async def _derive(services: "Services", person: str, tables: frozenset[str]) -> None:
     await cast("Studies", services.home.annex).deriver.bring_up_to_date(services, person, tables)
+    if services is not services.home:
+        from foreword_studies.rating.results.analysing import bring_up_to_date
+
+        await bring_up_to_date(services, tables)
 
 
 def _complete(db: "Connection", stored_view: str) -> None:

@@ -21,6 +21,7 @@ from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.store import derived
 from foreword_studies.store.derived import Due
 from foreword_studies.store.schema import DERIVED_TABLES
+from foreword_studies.workers import ask, worker
 
 logger = logging.getLogger(__name__)
 VERSION = 1
@@ -89,10 +90,10 @@ async def _derive(services: Services, person: str, is_ahead: bool) -> None:
     async def take_batches() -> None:
         if not (first := next(batches, None)):
             return
-        with _worker(is_ahead) as child:
+        with worker("foreword_studies.measures.worker", is_ahead) as child:
             for documents in chain([first], batches):
                 batch = await writer.read(derived.read, documents, str(dictionaries))
-                tables = await asyncio.to_thread(_ask, child, batch.materials)
+                tables = await asyncio.to_thread(ask, child, batch.materials, "measures")
                 await writer.run(derived.store, recipe, batch, tables)
 
     cores = 1 if is_ahead else services.settings.query_threads
@@ -104,22 +105,6 @@ async def _derive(services: Services, person: str, is_ahead: bool) -> None:
             taker.cancel()
 
 
-@contextmanager
-def _worker(is_ahead: bool) -> Iterator[subprocess.Popen[bytes]]:
-    child = subprocess.Popen(
-        child_command("foreword_studies.measures.worker"),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-    )
-    try:
-        (lowest_priority if is_ahead else lower_priority)(child.pid)
-        yield child
-    finally:
-        child.kill()
-        asyncio.get_running_loop().run_in_executor(None, _bury, child)
-
-
 def _batches(due: Sequence[Due]) -> Iterator[list[Due]]:
     batch, size = [], 0
     for document in due:
@@ -128,25 +113,6 @@ def _batches(due: Sequence[Due]) -> Iterator[list[Due]]:
         if size >= BATCH_SIZE or document is due[-1]:
             yield batch
             batch, size = [], 0
-
-
-def _ask(child: subprocess.Popen[bytes], materials: bytes) -> dict[str, str]:
-    assert child.stdin
-    assert child.stdout
-    try:
-        child.stdin.write(materials)
-        child.stdin.flush()
-        tables = msgspec.json.decode(child.stdout.readline(), type=dict[str, msgspec.Raw])
-    except (OSError, ValueError):  # Which covers a closed pipe, and an answer cut short.
-        problem = "The process that works out measures stopped. The server's log may say why."
-        raise StorageError(problem) from None
-    return {table: bytes(rows).decode() for table, rows in tables.items()}
-
-
-def _bury(child: subprocess.Popen[bytes]) -> None:
-    """Closes its pipes and waits for it."""
-    with suppress(OSError), child:
-        pass
 
 
 @cache

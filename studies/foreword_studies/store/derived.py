@@ -105,15 +105,16 @@ def store(db: DuckDBPyConnection, recipe: str, batch: Batch, tables: dict[str, s
     for table in DERIVED_TABLES:
         db.execute(f"DELETE FROM {table} WHERE document_id IN (SELECT unnest(?))", [ids])
     for table, rows in (tables | {"derivations": to_json(stamps)}).items():
-        _insert(db, table, rows)
+        insert_json(db, table, rows, "document_id IN (SELECT id FROM documents)")
 
 
-def _insert(db: DuckDBPyConnection, table: str, rows: str) -> None:
+def insert_json(db: DuckDBPyConnection, table: str, rows: str, condition: str = "true") -> None:
+    """From an array of objects, in which a missing column is null."""
     columns = db.execute(f"FROM {table} LIMIT 0").description
     shape = to_json([{name: str(type) for name, type, *_ in columns}])
     db.execute(
         f"""INSERT INTO {table}
         FROM (SELECT unnest(made) FROM (SELECT unnest(from_json(?, '{shape}')) AS made))
-        WHERE document_id IN (SELECT id FROM documents)""",
+        WHERE {condition}""",
         [rows],
     )

@@ -1,0 +1,1 @@
+"""What the answers of a round come to: tables for SQL, and the page that shows them."""
