@@ -95,6 +95,7 @@ WITHHELD = {
     "redactions": "It names what is redacted",
     "imported_logs": "Nobody in another tool's log was asked here for their consent",
     "derivations": "It is the server's own bookkeeping",
+    "analyses": "It is the server's own bookkeeping",
     "model_texts": "It serves rehearsals only",
 }
 

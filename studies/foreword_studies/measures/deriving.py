@@ -2,21 +2,15 @@
 
 import asyncio
 import logging
-import os
-import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from itertools import chain
 from weakref import WeakKeyDictionary
 
-import msgspec
-
 from foreword.errors import StorageError
 from foreword.services import Services
 from foreword.store.snapshots import EVERYBODY
-from foreword_models.processes import child_command, lower_priority, lowest_priority
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.store import derived
 from foreword_studies.store.derived import Due

@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from foreword.store import documents, projects
+from foreword_studies.store import analysed
 from foreword_studies.store.records import put
 from foreword_studies.store.tables import Participant
 
@@ -18,6 +19,7 @@ def erase(db: DuckDBPyConnection, remains: Participant) -> list[str]:
     ).fetchall()
     for (table,) in tables:
         db.execute(f"DELETE FROM {table} WHERE participant_id = ?", [remains.id])
+    analysed.forget(db)
     return projects.delete_all(db, remains.id)
 
 
