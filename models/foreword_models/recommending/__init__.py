@@ -1,0 +1,1 @@
+"""Shared things, recommended from colleagues' stars and the sentiment of their comments."""
