@@ -1,0 +1,1 @@
+"""All that a rater sees, and the checking of what they send."""

@@ -1,0 +1,90 @@
+"""All that a rater's browser is told of a scheme and an item. What is not here cannot leak."""
+
+from msgspec import Struct
+from rapidfuzz.distance import Levenshtein
+
+from foreword_models.revision.changes import PIECE
+from foreword_models.words import WORD, Span
+from foreword_studies.rating.judging.checking import labels_of
+from foreword_studies.rating.scheme import VERDICTS, Scheme
+from foreword_studies.store.rating_tables import Item
+
+PREFERENCE_NAMES = ("Text 1", "Text 2", "Neither is better")
+VERDICT_NAMES = ("The text says so", "The text contradicts it", "The text does not say")
+
+
+class Passage(Struct, frozen=True):
+    text: str
+    words: list[Span] = []
+    """Only where they can be marked."""
+    highlights: list[Span] = []
+    """The word in question, or where a pair differs."""
+
+
+class Question(Struct, frozen=True):
+    criterion: str
+    title: str
+    wording: str
+    labels: tuple[str, ...]
+    names: tuple[str, ...]
+    """What is shown for each label."""
+
+
+class Screen(Struct, frozen=True):
+    source: Passage
+    texts: list[Passage]
+    questions: list[Question]
+    """For `mqm`, the categories."""
+    label: str | None = None
+
+
+def screen_of(
+    scheme: Scheme, item: Item, other: Item | None = None, label: str | None = None
+) -> Screen:
+    source = Passage(item.source, _words(item.source, scheme.task in ("mqm", "importance")))
+    if other is None:
+        focus = [item.focus] if item.focus and scheme.task == "importance" else []
+        texts = [Passage(item.text, _words(item.text, scheme.task == "mqm"), focus)]
+    else:
+        first, second = differences(item.text, other.text)
+        texts = [Passage(item.text, highlights=first), Passage(other.text, highlights=second)]
+    return Screen(source, texts, _questions(scheme, item), label)
+
+
+def differences(first: str, second: str) -> tuple[list[Span], list[Span]]:
+    """What each has that the other lacks. Swapping the two only swaps the answer."""
+    if first > second:
+        return differences(second, first)[::-1]
+    pieces = [list(PIECE.finditer(text)) for text in (first, second)]
+    one, another = ([piece[0] for piece in each] for each in pieces)
+    spans: tuple[list[Span], list[Span]] = ([], [])
+    ends = (0, 0)
+    for same in Levenshtein.opcodes(one, another).as_matching_blocks():
+        for found, each, start, end in zip(spans, pieces, ends, (same.a, same.b), strict=True):
+            if start < end:
+                found.append((each[start].start(), each[end - 1].end()))
+        ends = (same.a + same.size, same.b + same.size)
+    return spans
+
+
+def _words(text: str, is_markable: bool) -> list[Span]:
+    return [word.span() for word in WORD.finditer(text)] if is_markable else []
+
+
+def _questions(scheme: Scheme, item: Item) -> list[Question]:
+    if scheme.task == "facts":
+        return [
+            Question(str(n), f"Fact {n} of {len(item.facts)}", fact, VERDICTS, VERDICT_NAMES)
+            for n, fact in enumerate(item.facts, 1)
+        ]
+    is_pair = scheme.task == "pairwise"
+    return [
+        Question(
+            criterion.name,
+            criterion.name,
+            criterion.question,
+            labels_of(scheme, criterion),
+            PREFERENCE_NAMES if is_pair else criterion.options,
+        )
+        for criterion in scheme.criteria
+    ]
