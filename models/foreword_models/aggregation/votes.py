@@ -1,0 +1,80 @@
+"""Who gave which item which label."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from foreword_models.aggregation.arrays import Codes, encode, run_starts
+from foreword_models.aggregation.errors import AggregationError
+
+VOTES = 2_000_000
+_BITS = VOTES.bit_length()  # So a vote's three codes fit one integer, which sorts quickly.
+_MASK = (1 << _BITS) - 1
+
+
+class Cells(NamedTuple):
+    """Each label that an item was given, once, by item and then label."""
+
+    item: Codes
+    label: Codes
+    votes: Codes
+    of_vote: Codes
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """The names are sorted, and so are the votes: by item, label and rater. A repeat counts."""
+
+    items: list[str]
+    raters: list[str]
+    labels: list[str]
+    item: Codes
+    rater: Codes
+    label: Codes
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[str, str, str]]) -> Self:
+        """From rows of item, rater and label."""
+        kept = list(rows)
+        return cls.from_columns(*([row[place] for row in kept] for place in range(3)))
+
+    @classmethod
+    def from_columns(
+        cls, items: Sequence[str], raters: Sequence[str], labels: Sequence[str]
+    ) -> Self:
+        if len(items) > VOTES:
+            raise AggregationError(f"There are {len(items):,} labels. The limit is {VOTES:,}.")
+        item_names, item = encode(items)
+        rater_names, rater = encode(raters)
+        label_names, label = encode(labels)
+        packed = (item << _BITS | label) << _BITS | rater
+        packed.sort()
+        codes = packed >> 2 * _BITS, packed & _MASK, packed >> _BITS & _MASK
+        return cls(item_names, rater_names, label_names, *codes)
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    @cached_property
+    def cells(self) -> Cells:
+        starts = run_starts(self.item << _BITS | self.label)
+        votes = np.diff(starts, append=len(self))
+        of_vote = np.repeat(np.arange(len(starts)), votes)
+        return Cells(self.item[starts], self.label[starts], votes, of_vote)
+
+    @cached_property
+    def per_item(self) -> Codes:
+        return np.bincount(self.item)
+
+    @cached_property
+    def per_rater(self) -> Codes:
+        return np.bincount(self.rater)
+
+    def for_items(self, given: Mapping[str, str], among: list[str]) -> Codes:
+        """The place in `among` of what each item is given: -1 for nothing, -2 for a stranger."""
+        places = {name: place for place, name in enumerate(among)}
+        found = (places.get(given[item], -2) if item in given else -1 for item in self.items)
+        return np.fromiter(found, np.int64, len(self.items))
