@@ -7,8 +7,8 @@ from itertools import combinations
 from random import Random
 
 import numpy as np
-from scipy.special import stdtrit
 
+from foreword_models.aggregation.small_samples import student
 from foreword_models.recommending.opinions import METHODS, Comment, Standing, Stars
 from foreword_models.recommending.recommender import Recommender
 from foreword_models.recommending.sentiment import terms_of
@@ -46,12 +46,11 @@ def compare(
     )
     gains = right - right[:, [METHODS.index("popularity")]]
     members, pairs = len(credit), sum(map(len, credit.values()))
-    margins = stdtrit(members - 1, 0.975) * gains.std(axis=0, ddof=1) / np.sqrt(members)
-    figures = np.column_stack([right.mean(axis=0), gains.mean(axis=0), margins]).tolist()
-    return [
-        Standing(method, members, pairs, share, gain, gain - margin, gain + margin)
-        for method, (share, gain, margin) in zip(METHODS, figures, strict=True)
-    ]
+    standings = []
+    for method, shares, gained in zip(METHODS, right.T, gains.T, strict=True):
+        gain, low, high = (each or 0.0 for each in student(gained))
+        standings.append(Standing(method, members, pairs, float(shares.mean()), gain, low, high))
+    return standings
 
 
 def _folds(ratings: Sequence[Stars], random: Random) -> Iterator[dict[str, dict[str, int]]]:

@@ -1,0 +1,1 @@
+"""Fair guidance: whether a label sways a rater, a private lesson if so, and a second look."""
