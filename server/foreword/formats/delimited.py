@@ -12,7 +12,8 @@ SEPARATORS = ["\t", ";", ",", "|"]
 SAMPLE_CHARACTERS = 16 * 1024
 SAMPLE_ROWS = 100
 # A spreadsheet would run such a cell. An apostrophe before it makes it text.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+FORMULA_START = r"[=+\-@\t\r]"
+FORMULA = re.compile(f"'*{FORMULA_START}")
 
 
 def records_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -26,16 +27,19 @@ def records_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         skipinitialspace=True,
         strict=True,
     )
-    line = 1
+    line, has_guards = 1, re.search(f"'{FORMULA_START}", text)
     try:
         for record in records:
-            guarded = (cell.startswith("'") and FORMULA.match(cell) for cell in record)
-            yield line, [cell[1:] if on else cell for cell, on in zip(record, guarded, strict=True)]
+            yield line, list(map(_unguarded, record)) if has_guards else record
             line = records.line_num + 1
     except csv.Error as error:
         raise BadInputError(
             f"Line {line:,}: a quotation mark is out of place, or a cell is too long ({error})."
         ) from None
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def separator_of(text: str) -> str:

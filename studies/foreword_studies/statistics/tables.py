@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
 from pathlib import Path
 
 from foreword.errors import BadInputError
-from foreword.formats.delimited import SEPARATORS, records_of
-from foreword.formats.encoding import decode
+from foreword.formats.headed import Record, find_table
 from foreword_studies.statistics.formula import Formula
 from foreword_studies.statistics.numerals import ABSENT, Cells, is_numeric, marks_in, numbers_of
 from foreword_studies.statistics.syntax import Node
@@ -15,10 +13,8 @@ from foreword_studies.statistics.variables import LABELLING, column_called
 
 FILE_BYTES = 200 * 2**20
 ROWS = 1_000_000
-ABOVE_HEADER = 50
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.I)
 _LABEL_NUMBER = re.compile(r"0|-?[1-9]\d{0,11}|-?(0|[1-9]\d{0,8})\.\d{0,4}[1-9]")
-Record = tuple[int, list[str]]
 Table = dict[str, list[str | None] | list[float | None]]
 
 
@@ -40,8 +36,7 @@ def read_table(
         data = file.read(FILE_BYTES + 1)
     if len(data) > FILE_BYTES:
         raise BadInputError(f"A table may have {FILE_BYTES >> 20} MB. Leave out some columns.")
-    separator, records = _records(data, names)
-    header, body = _headed(records, names)
+    separator, header, body = find_table(data, names)
     folded = {cell.casefold() for cell in header}
     wanted = [*names, *(name for name in optional if name in folded)]
     lines, cells = _cells(header, body, wanted)
@@ -82,48 +77,6 @@ def _measured(node: Node) -> Iterator[str]:
     elif node.text not in LABELLING:
         for part in node.parts:
             yield from _measured(part)
-
-
-def _records(data: bytes, names: Collection[str]) -> tuple[str, Iterable[Record]]:
-    if data.startswith(b"PK\3\4"):
-        from foreword.formats.terms.workbook import read_sheets
-
-        def likeness(rows: list[list[str]]) -> int:
-            return max((_matches(row, names) for row in rows[:ABOVE_HEADER]), default=0)
-
-        return "", enumerate(max(read_sheets(data).values(), key=likeness, default=[]), 1)
-    text = decode(data).text
-    top = [line for line in text[: 2**20].splitlines() if line.strip()][:ABOVE_HEADER]
-
-    def fitness(separator: str) -> tuple[int, bool, int]:
-        """The header gives it away, whatever title stands above and however numbers are spelled."""
-        rows = [line.replace('"', "").split(separator) for line in top]
-        found = ((_matches(row, names), separator != " ", len(row)) for row in rows)
-        return max(found, default=(0, False, 0))
-
-    separator = max([*SEPARATORS, " "], key=fitness)
-    return separator, records_of(text, separator)
-
-
-def _matches(row: list[str], names: Collection[str]) -> int:
-    return len({cell.strip().casefold() for cell in row} & {name.casefold() for name in names})
-
-
-def _headed(
-    records: Iterable[Record], names: Collection[str]
-) -> tuple[list[str], Iterable[Record]]:
-    stripped = ((line, [cell.strip() for cell in row]) for line, row in records)
-    filled = (record for record in stripped if any(record[1]))
-    top = list(islice(filled, ABOVE_HEADER))
-    if not top:
-        raise BadInputError("The file is empty. It needs a row of column names, and then the data.")
-    place = max(range(len(top)), key=lambda n: _matches(top[n][1], names))
-    header, first = top[place][1], [row for _, row in top[place + 1 :]]
-    is_wider = all(len(row) == len(header) + 1 for row in first) and any(row[-1] for row in first)
-    if is_wider and len({row[0] for row in first}) == len(first):
-        header = ["", *header]  # R's write.table gives its row names no heading.
-    body = chain(top[place + 1 :], filled)
-    return header, (record for record in body if record[1] != header)
 
 
 def _cells(
