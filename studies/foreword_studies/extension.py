@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from foreword.extension import Annex, Extension
 from foreword_studies.commands import study
+from foreword_studies.rating.command import aggregate
 from foreword_studies.statistics.command import fit
 from foreword_studies.store.schema import DERIVED_TABLES, MIGRATIONS, SHOWN_TABLES, VIEWS
 
@@ -43,7 +44,7 @@ def _complete(db: "Connection", stored_view: str) -> None:
 
 
 EXTENSION = Extension(
-    [study, fit],
+    [study, fit, aggregate],
     _routes,
     ("/join/", "/p/", "/rate/", "/code/"),
     _open,

@@ -30,7 +30,9 @@ def run_starts(ordered: Codes) -> Codes:
 
 
 def ratio(above: Numbers | Codes, below: Numbers | Codes, otherwise: float = np.nan) -> Numbers:
-    return np.divide(above, below, out=np.full(len(above), float(otherwise)), where=below > 0)
+    found = np.full(len(above), otherwise, np.float64)
+    np.divide(above, below, out=found, where=below > 0)
+    return found
 
 
 def joined(left: Codes, right: Codes) -> tuple[Codes, Codes]:

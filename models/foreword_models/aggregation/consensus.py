@@ -40,6 +40,8 @@ class Consensus:
     """False if the method was still moving at its last iteration."""
     weight: Numbers | None = None
     """Each rater's, in a weighted vote and Pl@ntNet's."""
+    known_labels: Numbers | None = None
+    """Each rater's count, from which Pl@ntNet's weight comes."""
     ability: Numbers | None = None
     """Each rater's, in GLAD."""
     difficulty: Numbers | None = None

@@ -22,8 +22,13 @@ def trust(known_labels: Numbers) -> Numbers:
     return known_labels**0.5 - known_labels**0.2 + NEWCOMER
 
 
-def plantnet(votes: Votes, authors: Mapping[str, str] | None = None) -> Consensus:
-    """`authors` names the rater who brought each item. They still need a vote on it."""
+def plantnet(
+    votes: Votes, authors: Mapping[str, str] | None = None, fixed: Mapping[str, float] | None = None
+) -> Consensus:
+    """`authors` names the rater who brought each item. They still need a vote on it.
+
+    Raters in `fixed` keep the weight that it gives them.
+    """
     by_author = votes.for_items(authors or {}, votes.raters)[votes.item] == votes.rater
     raters = len(votes.raters)
     pairs, pair_of_vote = np.unique(votes.label * raters + votes.rater, return_inverse=True)
@@ -33,9 +38,10 @@ def plantnet(votes: Votes, authors: Mapping[str, str] | None = None) -> Consensu
         seen[pair_of_vote[places]] = True
         return sums(pairs % raters, seen, raters)
 
+    held = np.array([(fixed or {}).get(rater, np.nan) for rater in votes.raters])
     known = np.zeros(raters)
     for _ in range(ITERATIONS):
-        weight = trust(known)
+        weight = np.where(np.isnan(held), trust(known), held)
         vote = tally(votes, weight)
         right = np.flatnonzero(vote.winner[votes.item] == votes.label)
         confidence = sums(votes.item[right], weight[votes.rater[right]])
@@ -45,4 +51,6 @@ def plantnet(votes: Votes, authors: Mapping[str, str] | None = None) -> Consensu
         before, known = known, authored + np.round(further / VOTES_PER_AUTHORED)
         if settled := np.array_equal(trust(before), trust(known)):
             break
-    return replace(vote, weight=weight, confidence=confidence, valid=valid, settled=settled)
+    return replace(
+        vote, weight=weight, known_labels=known, confidence=confidence, valid=valid, settled=settled
+    )

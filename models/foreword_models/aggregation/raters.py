@@ -79,7 +79,8 @@ def _confusions(consensus: Consensus) -> tuple[Codes, Codes, Codes, Numbers, Num
     counts = sums(entry, belief[place])
     _, row = np.unique(entries // labels, return_inverse=True)
     totals = sums(row, counts)[row]
-    entries, counts, totals = (each[totals >= MET] for each in (entries, counts, totals))
+    met = totals >= MET
+    entries, counts, totals = entries[met], counts[met], totals[met]
     return (
         entries // labels**2,
         entries // labels % labels,
