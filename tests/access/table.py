@@ -189,6 +189,18 @@ TABLE = [
     Row(MAKER, "GET /studies/{study}/transcripts/{participant}"),
     Row(MAKER, "GET /api/studies/{study}/participants/{participant}/recordings/<1>"),
     Row(MAKER, "PUT /api/studies/{study}/participants/{participant}/recordings/<1>/lines/<1>"),
+    # Rating rounds
+    Row(EXPERIMENTER, "POST /api/rounds"),
+    Row(MAKER, "GET /studies/{study}/rounds"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}"),
+    Row(MAKER, "GET /api/studies/{study}/rounds"),
+    Row(MAKER, "POST /api/studies/{study}/rounds"),
+    Row(MAKER, "GET /api/studies/{study}/rounds/{round}"),
+    Row(MAKER, "PATCH /api/studies/{study}/rounds/{round}"),
+    Row(MAKER, "POST /api/studies/{study}/rounds/{round}/guidelines"),
+    Row(MAKER, "POST /api/studies/{study}/rounds/{round}/invitations"),
+    Row(MAKER, "POST /api/studies/{study}/rounds/{round}/trials"),
+    Row(MAKER, "PATCH /api/studies/{study}/rounds/{round}/raters/{rater}"),
     # Taking part
     Row(ANYBODY, "GET /join/{study}"),
     Row(ANYBODY, "POST /join/{study}"),
@@ -219,5 +231,7 @@ TABLE = [
     Row(AUTHOR, "DELETE /api/documents/{document}"),
     Row(PARTICIPANT, "POST /p/{study}/{key}/withdraw", spends="participant"),
     Row(MAKER, "DELETE /api/studies/{study}/participants/{participant}"),
+    Row(MAKER, "DELETE /api/studies/{study}/rounds/{round}/raters/{rater}"),
+    Row(MAKER, "DELETE /api/studies/{study}/rounds/{round}"),
     Row(MAKER, "DELETE /api/studies/{study}"),
 ]

@@ -6,10 +6,15 @@ from functools import cached_property
 
 from tests.support.accounts import invite, member
 from tests.support.aloud import Speaker, add_aloud_study
+from tests.support.rating import add_round
 from tests.support.samples import tmx
 from tests.support.sounds import silence
 
 GONE_WITH = {"participant": ("guest",), "study": ("guest", "other_guest", "note", "redaction")}
+
+GONE_WITH["round"] = ("invited",)
+GONE_WITH["rater"] = ("invited",)
+GONE_WITH["study"] += ("round", *GONE_WITH["round"])
 
 
 class Things:
@@ -98,6 +103,19 @@ class Things:
     @cached_property
     def redaction(self):
         return self.http.ask("POST", f"/api/studies/{self.study}/redactions", text="Ann")["id"]
+
+    @cached_property
+    def round(self):
+        return add_round(self, study=self.study).id
+
+    @cached_property
+    def invited(self):
+        path = f"/api/studies/{self.study}/rounds/{self.round}/invitations"
+        return self.http.ask("POST", path, count=1)[0]
+
+    @property
+    def rater(self):
+        return self.invited["rater"]
 
     @property
     def participant(self):

@@ -86,7 +86,10 @@ CONSULTED = {
 """Views may count their rows, in which each word is scrambled. They are not written out."""
 
 _SPEECH = "Speech has a consent of its own, and may take in bystanders"
+_RATED = "It copies texts that no redaction reaches, and raters were not asked to be published"
 WITHHELD = {
+    **dict.fromkeys(("rating_rounds", "rating_guidelines", "rating_examples"), _RATED),
+    **dict.fromkeys(("rating_items", "raters", "judgements", "rating_marks"), _RATED),
     "recordings": _SPEECH,
     "speech_marks": _SPEECH,
     "transcriptions": _SPEECH,

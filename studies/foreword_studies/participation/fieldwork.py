@@ -22,6 +22,7 @@ from foreword_studies.store.tables import Participant, Recruit, Run, Version
 
 if TYPE_CHECKING:
     from foreword_studies.participation.sitting import Sitting
+    from foreword_studies.rating.rounds.panel import Panel
 
 CARD_FILE = "study.json"
 PREVIEW = "~preview"
@@ -38,7 +39,8 @@ class Card(Struct):
     invitations: int = 0
     next_erasure: datetime | None = None
     is_imported: bool = False
-    """It has logs from other tools, and no study file."""
+    """It has no study file, but logs from other tools, or ratings."""
+    began_with_ratings: bool = False
 
 
 class Fieldwork:
@@ -58,6 +60,10 @@ class Fieldwork:
         """By version. It keeps them loaded while anybody is active, however many they are."""
         self.lock = asyncio.Lock()
         """Held to change any person's progress, so that two requests cannot both take one place."""
+        self.panels: dict[str, Panel] = {}
+        """The rating rounds that have been looked at since the start."""
+        self.rating_lock = asyncio.Lock()
+        """Held to change any round. Whoever needs both takes `lock` first."""
         self._opened_at = time.monotonic()
         self._seen_at: dict[str, float] = {}
         self._clocks: dict[str, VirtualClock] = defaultdict(VirtualClock)
@@ -97,12 +103,15 @@ class Fieldwork:
 
     @property
     def latest(self) -> Version:
+        if not self.versions:
+            raise NotFoundError("This study holds only ratings. It has no study file.")
         return self.versions[max(self.versions)]
 
     def check_designed(self) -> None:
         if self.card.is_imported:
+            held = "another tool's logs" if self.versions else "only ratings"
             raise NotFoundError(
-                "This study holds another tool's logs. It has no study file, and nobody can join."
+                f"This study holds {held}. It has no study file, and nobody can join."
             )
 
     def study_of(self, person: Participant) -> Study:

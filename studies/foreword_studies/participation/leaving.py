@@ -63,7 +63,7 @@ async def expire(fieldwork: Fieldwork, transcriber: Transcriber) -> None:
 async def _erase(fieldwork: Fieldwork, person: Participant, status: Status) -> None:
     services = fieldwork.services
     remains = Participant(person.id, person.label, person.simulated, person.version, status)
-    async with fieldwork.lock:
+    async with fieldwork.lock, fieldwork.rating_lock:
         fieldwork.plan_erasure(real_now() + timedelta(seconds=30))
         document_ids = await services.writer.run(people.document_ids, person.id)
         async with services.open_documents.withheld(document_ids):
@@ -72,6 +72,9 @@ async def _erase(fieldwork: Fieldwork, person: Participant, status: Status) -> N
             services.cabinet.forget_project(project_id)
         fieldwork.forget(remains)
         services.queries.forget()
+        for panel in fieldwork.panels.values():
+            if panel.involves(person.id):
+                await panel.reload()
 
 
 async def _wipe(fieldwork: Fieldwork, transcriber: Transcriber) -> None:

@@ -121,6 +121,14 @@ class Studies:
                     await self._discard(fieldwork.id)
 
     @asynccontextmanager
+    async def for_ratings(self, account: Account, title: str) -> AsyncIterator[Fieldwork]:
+        """A new study with no study file, which is kept only if all within succeeds."""
+        stem = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:32].strip("-") or "ratings"
+        async with self.for_import(account, f"{stem}-{secrets.token_hex(3)}") as fieldwork:
+            fieldwork.card.title, fieldwork.card.began_with_ratings = title, True
+            yield fieldwork
+
+    @asynccontextmanager
     async def scratch(self) -> AsyncIterator[Path]:
         """A folder for passing work, which the next start removes if this one cannot."""
         folder = self._folder / f"{secrets.token_hex(8)}{DELETED}"

@@ -1,8 +1,8 @@
 """What a round asks of its raters, and the one shape that every task's answer takes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Task = Literal["scales", "pairwise", "categories", "mqm", "facts", "importance"]
 PREFERENCES = ("first", "second", "tie")
@@ -10,6 +10,8 @@ VERDICTS = ("supported", "contradicted", "missing")
 SEVERITIES = ("major", "minor")
 NO_ERROR = "No-error"
 """The criterion and label of the one mark on a translation without errors."""
+Raters = Annotated[int, Meta(ge=1, le=200)]
+MixedIn = Annotated[float, Meta(ge=0, le=0.4)]
 
 
 class Criterion(Struct, frozen=True, forbid_unknown_fields=True):
@@ -23,15 +25,23 @@ class Scheme(Struct, frozen=True, forbid_unknown_fields=True):
     task: Task
     criteria: tuple[Criterion, ...] = ()
     """For `mqm`, the categories of error. `facts` and `importance` have none."""
-    min_raters: int = 2
-    max_raters: int = 5
+    min_raters: Raters = 2
+    max_raters: Raters = 5
     """Past `min_raters`, only an item that is still uncertain gets more."""
-    known_share: float = 0.1
-    repeat_share: float = 0.05
-    pass_mark: float = 0.7
+    lead: Raters = 2
+    """An answer that is ahead by so many votes settles a choice."""
+    known_share: MixedIn = 0.1
+    repeat_share: MixedIn = 0.05
+    pass_mark: Annotated[float, Meta(ge=0, le=1)] = 0.7
     """The share of the qualification test that a rater must get right."""
     labels: tuple[str, ...] = ()
     """For fair guidance: two, such as "machine" and "human", of which texts are given one."""
+    turns_per_rater: Annotated[int, Meta(ge=1, le=10_000)] = 10_000
+    """After the qualification test."""
+    comparisons: Annotated[int, Meta(ge=2, le=200)] = 6
+    """For `pairwise`, with how many others of its family an item is compared."""
+    needs_identity: bool = False
+    """The open link admits only those who say who they are."""
 
 
 class Mark(Struct, frozen=True, forbid_unknown_fields=True):

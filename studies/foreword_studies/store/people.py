@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from foreword.store import documents, projects
-from foreword_studies.store import analysed
+from foreword_studies.store import analysed, rounds
 from foreword_studies.store.records import put
 from foreword_studies.store.tables import Participant
 
@@ -11,6 +11,7 @@ from foreword_studies.store.tables import Participant
 def erase(db: DuckDBPyConnection, remains: Participant) -> list[str]:
     """Leaves the one row that says that they are gone. Returns their projects' ids."""
     put(db, remains)
+    rounds.erase_participant(db, remains.id)
     for document_id in document_ids(db, remains.id):
         documents.delete(db, document_id)
     tables = db.execute(

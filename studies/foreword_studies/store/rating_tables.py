@@ -7,7 +7,13 @@ from foreword_studies.rating.scheme import Mark, Scheme
 from foreword_studies.store.records import Record
 
 Role = Literal["rating", "known", "qualification"]
-Purpose = Literal["rating", "known", "qualification", "repeat", "before", "after"]
+Status = Literal[
+    "invited", "qualifying", "rating", "failed", "finished", "imported",
+    "previewing", "setting_known", "setting_test",
+]  # fmt: skip
+TRYING = ("previewing", "setting_known", "setting_test")
+"""The statuses of an experimenter on a rater's screen. None is ever stored."""
+Purpose = Literal["rating", "known", "qualification", "repeat", "late", "before", "after"]
 """`before` and `after` are the labelled texts on either side of a lesson in fairness."""
 
 
@@ -55,6 +61,21 @@ class Item(Record, frozen=True):
     focus: tuple[int, int] | None = None
     """For `importance`, the span of the word in `text` that the source is to justify."""
     answer: tuple[Mark, ...] | None = None
+    """It may list several labels that are right for a criterion. In a pair, this item is first."""
+    answer_by: Literal["file", "experimenter", "machine"] | None = None
+    rivals: tuple[int, ...] = ()
+    """For `pairwise`, the items that it is compared with. A pair is listed at one of its two."""
+
+
+class Example(Record, frozen=True):
+    """An item that the guidelines show, from a version on. Nobody rates it after that."""
+
+    table, unique = "rating_examples", ("round_id", "item")
+
+    round_id: str
+    item: int
+    version: int
+    note: str
 
 
 class Rater(Record, frozen=True):
@@ -63,7 +84,7 @@ class Rater(Record, frozen=True):
     round_id: str
     rater: str
     """R1, R2..., or a worker's name in an uploaded file."""
-    status: Literal["invited", "qualifying", "rating", "failed", "finished", "imported"]
+    status: Status
     joined_at: datetime | None = None
     participant_id: str | None = None
     guidelines: int | None = None
@@ -71,6 +92,22 @@ class Rater(Record, frozen=True):
     qualification: float | None = None
     excluded: str | None = None
     background: dict[str, str] | None = None
+    author: str | None = None
+    """Which of the file's authors they are."""
+
+
+class RaterKey(Record, frozen=True):
+    """Who a rater is, which no query sees."""
+
+    table, unique = "rater_keys", ("round_id", "rater")
+
+    round_id: str
+    rater: str
+    key: str
+    """The secret in their personal link."""
+    identity: str = ""
+    ticket: str = ""
+    """So that a form that is sent twice admits one rater."""
 
 
 class Judgement(Record, frozen=True):

@@ -5,7 +5,7 @@ from typing import Any
 
 from litestar import Response, get, post
 from litestar.params import FromPath, FromQuery
-from litestar.response import Template
+from litestar.response import Redirect, Template
 
 from foreword.errors import NotFoundError
 from foreword.spreadsheets import to_csv
@@ -27,8 +27,10 @@ async def list_all(request: Asking) -> Template:
 
 
 @get(STUDY)
-async def show(request: Asking, study_id: FromPath[str]) -> Template:
+async def show(request: Asking, study_id: FromPath[str]) -> Response[Any]:
     fieldwork = await own_study(request, study_id)
+    if not fieldwork.versions:
+        return Redirect(f"/studies/{fieldwork.id}/rounds", status_code=303)
     listed = (p for p in fieldwork.people.values() if not (p.simulated and p.status in ERASED))
     people = sorted(listed, key=lambda p: (p.simulated, p.is_imported, p.number))
     real = [person for person in people if not person.simulated]

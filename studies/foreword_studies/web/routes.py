@@ -6,6 +6,7 @@ from foreword.web.access import experimenters
 from foreword_studies.design import routes as design
 from foreword_studies.exporting import routes as exporting
 from foreword_studies.importers import routes as importers
+from foreword_studies.rating.rounds import routes as rounds
 from foreword_studies.replay import routes as replay
 from foreword_studies.reporting import routes as reporting
 from foreword_studies.simulation import routes as simulation
@@ -24,6 +25,7 @@ ROUTES = [
     *power.ROUTES,
     *replay.ROUTES,
     *reporting.ROUTES,
+    *rounds.ROUTES,
     *simulation.ROUTES,
     *speech.ROUTES,
     *watching.ROUTES,

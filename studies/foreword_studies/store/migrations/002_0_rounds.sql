@@ -30,7 +30,16 @@ CREATE TABLE rating_items (
     author VARCHAR,
     facts JSON NOT NULL,
     focus JSON,
-    answer JSON
+    answer JSON,
+    answer_by VARCHAR,
+    rivals JSON NOT NULL
+);
+
+CREATE TABLE rating_examples (
+    round_id VARCHAR NOT NULL,
+    item INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    note VARCHAR NOT NULL
 );
 
 CREATE TABLE raters (
@@ -42,7 +51,16 @@ CREATE TABLE raters (
     guidelines INTEGER,
     qualification DOUBLE,
     excluded VARCHAR,
-    background JSON
+    background JSON,
+    author VARCHAR
+);
+
+CREATE TABLE rater_keys (
+    round_id VARCHAR NOT NULL,
+    rater VARCHAR NOT NULL,
+    key VARCHAR NOT NULL,
+    identity VARCHAR NOT NULL,
+    ticket VARCHAR NOT NULL
 );
 
 CREATE TABLE judgements (

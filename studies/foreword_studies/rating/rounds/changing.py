@@ -1,0 +1,120 @@
+"""What an experimenter does to a round that exists."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from foreword.clock import real_now
+from foreword.errors import BadInputError, NotFoundError
+from foreword_studies.rating.rounds import identities
+from foreword_studies.rating.rounds.panel import Panel, in_turn
+from foreword_studies.rating.scheme import Mark
+from foreword_studies.store import rounds
+from foreword_studies.store.rating_tables import Example, Guidelines, Item, Role
+from foreword_studies.store.records import ERASED
+
+
+@in_turn
+async def set_open(panel: Panel, is_open: bool) -> None:
+    if is_open and any(rater.status == "imported" for rater in panel.raters.values()):
+        raise BadInputError("This round holds uploaded labels, and takes no raters.")
+    await panel.save(replace(panel.round, is_open=is_open))
+
+
+@in_turn
+async def revise(panel: Panel, text: str | None, item: int | None = None, note: str = "") -> None:
+    """A new version of the guidelines, which each rater reads before their next turn."""
+    id, latest = panel.round.id, panel.guidelines
+    if item is None and text in (None, latest.text):
+        return
+    version = Guidelines(id, latest.version + 1, latest.text if text is None else text, real_now())
+    examples = (
+        [] if item is None else [Example(id, item_of(panel, item).item, version.version, note)]
+    )
+    await panel.save(version, *examples)
+    await panel.reload()
+
+
+@in_turn
+async def set_answer(
+    panel: Panel, item: int, role: Role, marks: Sequence[Mark], other_item: int | None = None
+) -> None:
+    """An output with a known answer is still rated. One for the test is not, unless in a pair."""
+    found = item_of(panel, item)
+    keyed = replace(found, answer=tuple(marks), answer_by="experimenter")
+    if panel.scheme.task != "pairwise":
+        stays = role == "known" and found.role == "rating"
+        await panel.save(keyed if stays else replace(keyed, role=role))
+    elif found.answer is not None:
+        await panel.save(replace(keyed, role=role))
+    else:
+        # An answer belongs to one pair, and these two are in others as well.
+        other = item_of(panel, other_item or panel.partner_of(item))
+        number = max(panel.items) + 1
+        first = replace(keyed, item=number, role=role, rivals=(number + 1,))
+        second = replace(other, item=number + 1, role=role, rivals=(), answer=None, answer_by=None)
+        await panel.save(first, second)
+    await panel.reload()
+
+
+@in_turn
+async def invite(panel: Panel, count: int = 0, owners: bool = False) -> list[str]:
+    """Personal links: so many for anybody, and one for each author or participant without."""
+    people, raters = panel.fieldwork.people, panel.raters.values()
+    ties: list[tuple[str | None, str | None]] = [(None, None)] * count
+    if owners:
+        authors = set(panel.authors) - {rater.author for rater in raters}
+        ids = panel.participants - {rater.participant_id for rater in raters}
+        writers = (it for it in people.values() if it.id in ids and it.status not in ERASED)
+        ties += [(person.id, None) for person in sorted(writers, key=lambda it: it.number)]
+        ties += [(None, author) for author in sorted(authors)]
+    made = identities.new_raters(panel, len(ties))
+    invited = [
+        replace(rater, participant_id=id, author=author)
+        for (rater, _), (id, author) in zip(made, ties, strict=True)
+    ]
+    await panel.save(new=[invited, [key for _, key in made]])
+    return [rater.rater for rater in invited]
+
+
+@in_turn
+async def exclude(panel: Panel, rater: str, grounds: str) -> None:
+    """Their ratings stay, and count for nothing, so their items want others. Empty undoes it."""
+    await panel.save(replace(panel.rater(rater), excluded=grounds.strip() or None))
+    await panel.reload()
+
+
+async def erase_rater(panel: Panel, rater: str) -> None:
+    """By the time that this returns, no file holds anything of theirs."""
+    panel.check_stored()
+    await _forget_rater(panel, rater)
+    await panel.fieldwork.services.erase_now()
+
+
+async def delete(panel: Panel) -> None:
+    await _forget_round(panel)
+    await panel.fieldwork.services.erase_now()
+
+
+def item_of(panel: Panel, item: int | None) -> Item:
+    if item not in panel.items:
+        raise NotFoundError("There is no such item. Its author may have withdrawn.")
+    return panel.items[item]
+
+
+@in_turn
+async def _forget_rater(panel: Panel, rater: str) -> None:
+    services = panel.fieldwork.services
+    await services.writer.run(rounds.erase_rater, panel.round.id, panel.rater(rater).rater)
+    services.erase_soon()
+    services.queries.forget()
+    await panel.reload()
+
+
+@in_turn
+async def _forget_round(panel: Panel) -> None:
+    services = panel.fieldwork.services
+    await services.writer.run(rounds.delete, panel.round.id)
+    services.erase_soon()
+    services.queries.forget()
+    del panel.fieldwork.panels[panel.round.id]
