@@ -12,7 +12,10 @@ from foreword_models.aggregation.voting import majority
 
 SMOOTHING = 0.01
 TOLERANCE = 1e-6
-ITERATIONS = 500
+ITERATIONS = 1000
+MANY = 20_000
+GAIN_PER_VOTE = 1e-6
+"""Among many votes some item is always adrift, so EM ends when the log-likelihood gains less."""
 FULL_LABELS = 50
 FULL_CELLS = 5_000_000
 _TINY = 1e-300
@@ -33,9 +36,14 @@ def dawid_skene(votes: Votes, smoothing: float = SMOOTHING) -> Consensus:
     else:
         item, label, share = start.item, start.label, start.share
         step = _sparse_step(votes, smoothing)
+    likelihood = -np.inf
     for _ in range(ITERATIONS):
-        before, (share, likelihood) = share, step(share)
-        if settled := bool(np.abs(share - before).max() < TOLERANCE):
+        before, reached, (share, likelihood) = share, likelihood, step(share)
+        if max(len(votes), len(share)) > MANY:
+            settled = abs(likelihood - reached) < GAIN_PER_VOTE * len(votes)
+        else:
+            settled = bool(np.abs(share - before).max() < TOLERANCE)
+        if settled:
             break
     prior = sums(label, share, labels) + smoothing
     return Consensus(
@@ -56,19 +64,23 @@ def _full_step(votes: Votes, smoothing: float) -> Step:
     rater = answers // labels
     starts = run_starts(rater)
     given = csr_array((np.ones(len(votes)), (votes.item, answer)), shape=(items, len(answers)))
-    taken = given.T.tocsr()
+    taken, every_item = given.T, np.ones(items)
 
     def step(share: Numbers) -> tuple[Numbers, float]:
         table = share.reshape(items, labels)
         counts = taken @ table
         totals = np.add.reduceat(counts, starts) + labels * smoothing + _TINY
         confusion = np.log((counts + (smoothing + _TINY)) / totals[rater])
-        prior = table.sum(axis=0) + smoothing + _TINY
-        logs = given @ confusion + np.log(prior / prior.sum())
-        top = logs.max(axis=1, keepdims=True)
-        odds = np.exp(logs - top)
-        total = odds.sum(axis=1, keepdims=True)
-        return (odds / total).ravel(), float((np.log(total) + top).sum())
+        prior = every_item @ table + smoothing + _TINY
+        # NumPy is slow along a short axis, so labels are made the rows.
+        logs = (given @ confusion).T.copy()
+        logs += np.log(prior / prior.sum())[:, None]
+        top = logs.max(axis=0)
+        logs -= top
+        odds = np.exp(logs, out=logs)
+        total = odds.sum(axis=0)
+        odds /= total
+        return odds.T.ravel(), float((np.log(total) + top).sum())
 
     return step
 

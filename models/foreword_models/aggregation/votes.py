@@ -1,7 +1,6 @@
 """Who gave which item which label."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -24,36 +23,49 @@ class Cells(NamedTuple):
     of_vote: Codes
 
 
-@dataclass(frozen=True, eq=False)
 class Votes:
-    """The names are sorted, and so are the votes: by item, label and rater. A repeat counts."""
+    """The names are sorted, and so are the votes: by item, label and rater. A repeat counts.
 
-    items: list[str]
-    raters: list[str]
-    labels: list[str]
-    item: Codes
-    rater: Codes
-    label: Codes
+    `item`, `rater` and `label` hold each vote's places in `items`, `raters` and `labels`.
+    """
+
+    def __init__(self, items: Sequence[str], raters: Sequence[str], labels: Sequence[str]) -> None:
+        if len(items) > VOTES:
+            raise AggregationError(f"There are {len(items):,} labels. The limit is {VOTES:,}.")
+        if not len(items) == len(raters) == len(labels):
+            raise ValueError("Each vote needs an item, a rater and a label.")
+        self.items, item = encode(items)
+        self.labels, label = encode(labels)
+        self._keys, self._rater_texts = item << _BITS | label, tuple(raters)
+        ordered = np.sort(self._keys)
+        self.item: Codes = ordered >> _BITS
+        self.label: Codes = ordered & _MASK
 
     @classmethod
     def of(cls, rows: Iterable[tuple[str, str, str]]) -> Self:
         """From rows of item, rater and label."""
         kept = list(rows)
-        return cls.from_columns(*([row[place] for row in kept] for place in range(3)))
+        return cls(*([row[place] for row in kept] for place in range(3)))
 
     @classmethod
     def from_columns(
         cls, items: Sequence[str], raters: Sequence[str], labels: Sequence[str]
     ) -> Self:
-        if len(items) > VOTES:
-            raise AggregationError(f"There are {len(items):,} labels. The limit is {VOTES:,}.")
-        item_names, item = encode(items)
-        rater_names, rater = encode(raters)
-        label_names, label = encode(labels)
-        packed = (item << _BITS | label) << _BITS | rater
-        packed.sort()
-        codes = packed >> 2 * _BITS, packed & _MASK, packed >> _BITS & _MASK
-        return cls(item_names, rater_names, label_names, *codes)
+        return cls(items, raters, labels)
+
+    @property
+    def raters(self) -> list[str]:
+        return self._who[0]
+
+    @property
+    def rater(self) -> Codes:
+        return self._who[1]
+
+    @cached_property
+    def _who(self) -> tuple[list[str], Codes]:
+        """Worked out late, since a plain vote and alpha never ask."""
+        names, rater = encode(self._rater_texts)
+        return names, np.sort(self._keys << _BITS | rater) & _MASK
 
     def __len__(self) -> int:
         return len(self.item)
