@@ -35,6 +35,14 @@ def run_starts(ordered: Codes | NDArray[np.uint64]) -> Codes:
     return np.flatnonzero(np.append(len(ordered) > 0, ordered[1:] != ordered[:-1]))
 
 
+def distinct(keys: Codes) -> tuple[Codes, Codes]:
+    """The keys that occur, sorted, and each key's place among them. Small keys need no sorting."""
+    if keys.max(initial=0) > 4 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    occurs = np.bincount(keys) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
+
+
 def ratio(above: Numbers | Codes, below: Numbers | Codes, otherwise: float = np.nan) -> Numbers:
     found = np.full(len(above), otherwise, np.float64)
     np.divide(above, below, out=found, where=below > 0)
@@ -63,7 +71,9 @@ def _encode_as_words(texts: Sequence[str]) -> tuple[list[str], Codes] | None:
     a dictionary looks them up. None where a text is long or holds a NUL, or two hashes collide."""
     if max(map(len, texts[:: len(texts) // 64])) > WORD_BYTES:
         return None
-    data = "\0".join(texts).encode("utf-8", "surrogatepass") + bytes(WORD_BYTES + 1)
+    # Joining visits each text twice. In batches, the second visit finds it in the cache.
+    batches = ["\0".join(texts[start : start + 1024]) for start in range(0, len(texts), 1024)]
+    data = "\0".join([*batches, "\0" * WORD_BYTES]).encode("utf-8", "surrogatepass")
     ends = np.flatnonzero(np.frombuffer(data, np.uint8)[:-WORD_BYTES] == 0)
     starts = np.append(0, ends[:-1] + 1)
     lengths = ends - starts
@@ -89,4 +99,6 @@ def _encode_as_words(texts: Sequence[str]) -> tuple[list[str], Codes] | None:
     # Where the hash and the other words are the same, so is the last.
     if any((word[examples][codes] != word).any() for word in words[:-1]):
         return None
-    return list(map(texts.__getitem__, examples.tolist())), codes
+    names = np.column_stack([word[examples] for word in words]).astype(">u8")
+    spelled = b"\0".join(names.view(f"S{8 * len(words)}").ravel().tolist())
+    return spelled.decode("utf-8", "surrogatepass").split("\0"), codes

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 
-from foreword_models.aggregation.arrays import Codes, Numbers, encode, sums
+from foreword_models.aggregation.arrays import Codes, Numbers, distinct, encode, sums
 
 PRIOR_DEVIATION = 2.0
 TOLERANCE = 1e-7
@@ -50,7 +50,7 @@ def bradley_terry(
     drawn = np.zeros(len(winner), np.bool_) if tied is None else np.array(tied, np.bool_)
     winner, loser, drawn = (each[winner != loser] for each in (winner, loser, drawn))
     keys = np.minimum(winner, loser) * count + np.maximum(winner, loser)
-    met, pair = np.unique(keys, return_inverse=True)
+    met, pair = distinct(keys)
     points = np.where(drawn, 0.5, winner < loser)
     pairs = _Pairs(met // count, met % count, sums(pair, points), sums(pair, 1 - points))
     group, shrunk = _groups(pairs, count)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from foreword_models.aggregation.arrays import Numbers, joined, run_starts, sums
+from foreword_models.aggregation.arrays import Numbers, distinct, joined, run_starts, sums
 from foreword_models.aggregation.consensus import Consensus, every_cell
 from foreword_models.aggregation.votes import Votes
 from foreword_models.aggregation.voting import majority
@@ -60,7 +60,7 @@ def dawid_skene(votes: Votes, smoothing: float = SMOOTHING) -> Consensus:
 
 def _full_step(votes: Votes, smoothing: float) -> Step:
     items, labels = len(votes.items), len(votes.labels)
-    answers, answer = np.unique(votes.rater * labels + votes.label, return_inverse=True)
+    answers, answer = distinct(votes.rater * labels + votes.label)
     rater = answers // labels
     starts = run_starts(rater)
     given = csr_array((np.ones(len(votes)), (votes.item, answer)), shape=(items, len(answers)))
@@ -88,8 +88,8 @@ def _full_step(votes: Votes, smoothing: float) -> Step:
 def _sparse_step(votes: Votes, smoothing: float) -> Step:
     cells, labels = votes.cells, len(votes.labels)
     vote, cell = joined(votes.item, cells.item)
-    _, row = np.unique(votes.rater[vote] * labels + cells.label[cell], return_inverse=True)
-    entries, entry = np.unique(row * labels + votes.label[vote], return_inverse=True)
+    _, row = distinct(votes.rater[vote] * labels + cells.label[cell])
+    entries, entry = distinct(row * labels + votes.label[vote])
     row_of_entry, starts = entries // labels, run_starts(cells.item)
 
     def step(share: Numbers) -> tuple[Numbers, float]:

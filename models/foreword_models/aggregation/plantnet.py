@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foreword_models.aggregation.arrays import Codes, Numbers, sums
+from foreword_models.aggregation.arrays import Codes, Numbers, distinct, sums
 from foreword_models.aggregation.consensus import Consensus
 from foreword_models.aggregation.votes import Votes
 from foreword_models.aggregation.voting import tally
@@ -31,12 +31,14 @@ def plantnet(
     """
     by_author = votes.for_items(authors or {}, votes.raters)[votes.item] == votes.rater
     raters = len(votes.raters)
-    pairs, pair_of_vote = np.unique(votes.label * raters + votes.rater, return_inverse=True)
+    pairs, pair_of_vote = distinct(votes.label * raters + votes.rater)
+
+    rater_of_pair = pairs % raters
 
     def distinct_labels(places: Codes) -> Numbers:
         seen = np.zeros(len(pairs), np.bool_)
         seen[pair_of_vote[places]] = True
-        return sums(pairs % raters, seen, raters)
+        return sums(rater_of_pair, seen, raters)
 
     held = np.array([(fixed or {}).get(rater, np.nan) for rater in votes.raters])
     known = np.zeros(raters)

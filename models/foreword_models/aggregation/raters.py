@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword_models.aggregation.arrays import Codes, Numbers, joined, optional, ratio, sums
+from foreword_models.aggregation.arrays import (
+    Codes,
+    Numbers,
+    distinct,
+    joined,
+    optional,
+    ratio,
+    sums,
+)
 from foreword_models.aggregation.consensus import Consensus, normalised
 from foreword_models.aggregation.votes import Votes
 
@@ -75,9 +83,9 @@ def _confusions(consensus: Consensus) -> tuple[Codes, Codes, Codes, Numbers, Num
     belief = normalised(consensus.item[held], consensus.share[held])
     vote, place = joined(votes.item, consensus.item[held])
     keys = (votes.rater[vote] * labels + consensus.label[held][place]) * labels + votes.label[vote]
-    entries, entry = np.unique(keys, return_inverse=True)
+    entries, entry = distinct(keys)
     counts = sums(entry, belief[place])
-    _, row = np.unique(entries // labels, return_inverse=True)
+    _, row = distinct(entries // labels)
     totals = sums(row, counts)[row]
     met = totals >= MET
     entries, counts, totals = entries[met], counts[met], totals[met]
@@ -95,7 +103,7 @@ def _informativeness(consensus: Consensus) -> Numbers:
     raters, labels = len(consensus.votes.raters), len(consensus.votes.labels)
     rater, _, label, _, share = _confusions(consensus)
     rows = np.round(sums(rater, share, raters))
-    columns, column = np.unique(rater * labels + label, return_inverse=True)
+    columns, column = distinct(rater * labels + label)
     crossed = sums(columns // labels, sums(column, share) ** 2, raters)
     return ratio(rows * sums(rater, share**2, raters) - crossed, rows * (rows - 1)).clip(0, 1)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -87,6 +88,6 @@ class Votes:
 
     def for_items(self, given: Mapping[str, str], among: list[str]) -> Codes:
         """The place in `among` of what each item is given: -1 for nothing, -2 for a stranger."""
-        places = {name: place for place, name in enumerate(among)}
-        found = (places.get(given[item], -2) if item in given else -1 for item in self.items)
+        places = {None: -1} | {name: place for place, name in enumerate(among)}
+        found = map(places.get, map(given.get, self.items), repeat(-2))
         return np.fromiter(found, np.int64, len(self.items))

@@ -107,6 +107,12 @@ def remarks(consensus: Consensus, truth: Mapping[str, str] | None = None) -> Ite
         yield f"Tied tasks: {ties:,}. Each has the label that sorts first."
     if not consensus.settled:
         yield "The method had not settled at its last iteration, so close calls could still change."
+    votes = consensus.votes
+    if consensus.prior is not None and np.median(votes.per_rater) < len(votes.labels) ** 2:
+        yield (
+            f"Dawid-Skene fits {len(votes.labels) ** 2:,} numbers for each worker, and most gave "
+            "fewer labels than that. GLAD or the weighted vote may well be more accurate."
+        )
     if truth:
         answers = consensus.answers()
         right = [answers[task] == label for task, label in truth.items() if task in answers]
