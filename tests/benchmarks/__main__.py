@@ -4,6 +4,7 @@ import click
 
 from tests.benchmarks import (
     address,
+    aggregation,
     allocation,
     big_log,
     calibration,
@@ -70,6 +71,7 @@ COMMANDS = [
     steering.memory,
     steering.terms,
     address.address,
+    aggregation.aggregation,
     allocation.allocation,
     tags.alignment,
     tags.tags,
