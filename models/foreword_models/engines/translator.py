@@ -15,6 +15,8 @@ from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
 RIVAL_MARGIN = 0.1
 """Rounding in int8 differs between passes, so tokens a little less likely count as rivals too."""
+SCORED_AT_ONCE = 8
+"""Each target token of each holds a whole distribution in memory."""
 
 
 class TranslatorEngine:
@@ -46,6 +48,17 @@ class TranslatorEngine:
         results = self._model.score_batch([tokens + self._source_end] * len(paths), targets)
         # The scores end with one for the end of the sentence, which the paths have not reached.
         return [sum(result.log_probs[len(opening) + start : -1]) for result in results]
+
+    def score_sources(self, sources: Sequence[str], path: Tokens, start: int) -> list[float]:
+        """The log-probability of the path's tokens from `start` on, given each source."""
+        framed = [self._frame(source) for source in sources]
+        results = self._model.score_batch(
+            [tokens + self._source_end for tokens, _ in framed],
+            [self.vocabulary.names(opening + path) for _, opening in framed],
+            max_batch_size=SCORED_AT_ONCE,
+            max_input_length=0,
+        )
+        return [sum(result.log_probs[start - len(path) - 1 : -1]) for result in results]
 
     def attention(self, source: str, path: Tokens) -> tuple[list[str], Probabilities, bool]:
         """The source's tokens, how much the model looks at each as it reads each of `path`, and
