@@ -1,0 +1,1 @@
+"""A map and a shortlist from pairwise votes, on which minority views survive."""
