@@ -12,6 +12,7 @@ from tests.benchmarks import (
     drafting,
     export,
     false_alarms,
+    importance,
     importing,
     jobs,
     large_study,
@@ -37,6 +38,7 @@ from tests.benchmarks import (
     steering,
     tags,
     text_measures,
+    viewpoints,
     watching,
 )
 
@@ -66,6 +68,9 @@ COMMANDS = [
     export.export,
     scale.soak,
     scale.sizes,
+    importance.importance,
+    viewpoints.crowdea,
+    viewpoints.minorities,
     importing.importing,
     jobs.jobs,
     steering.memory,

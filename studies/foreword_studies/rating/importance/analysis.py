@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from foreword_models.aggregation.arrays import Numbers
-from foreword_models.aggregation.intervals import bootstrap, mean
+from foreword_models.aggregation.intervals import Estimate, bootstrap, mean
 from foreword_models.words import WORD
 from foreword_studies.rating.importance import DECISIVE_SHARE, LEAST_FALL
 from foreword_studies.rating.results.material import Answer, Material, Rows
@@ -89,10 +89,13 @@ def _summary(model: str, rows: list[dict[str, Any]]) -> Rows:
         agreement = drawn @ ceilings[both]
         return float(drawn @ correlations[both] / agreement) if agreement > 1e-9 else np.nan
 
+    human = mean(ceilings[has_ceiling])
+    # A share of an agreement that may be nil means nothing.
+    agree = human.low is None or human.low > 0
     for measure, used, estimate in (
-        ("alignment", both, bootstrap(ratio, int(both.sum()))),
+        ("alignment", both, bootstrap(ratio, int(both.sum())) if agree else Estimate(None)),
         ("correlation", has_own, mean(correlations[has_own])),
-        ("ceiling", has_ceiling, mean(ceilings[has_ceiling])),
+        ("ceiling", has_ceiling, human),
     ):
         counts = {"items": used.sum(), "skipped": (~used).sum()}
         yield "importance_alignment", {"model": model, "measure": measure, **counts, **estimate._asdict()}

@@ -20,4 +20,15 @@ class Analysis(NamedTuple):
 
 ANALYSES: tuple[Analysis, ...] = (
     # The quick ones come first.
+    Analysis(
+        "importance.analysis",
+        ("importance_items", "importance_words", "importance_alignment"),
+        ("importance",),
+        ("model_reliance",),
+    ),
+    Analysis(
+        "viewpoints.analysis",
+        ("viewpoint_maps", "viewpoint_items", "viewpoint_raters", "viewpoints", "shortlists"),
+        ("pairwise",),
+    ),
 )
