@@ -201,6 +201,13 @@ TABLE = [
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/invitations"),
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/trials"),
     Row(MAKER, "PATCH /api/studies/{study}/rounds/{round}/raters/{rater}"),
+    # Maps of viewpoints and of importance
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/viewpoints"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/viewpoints/fitted"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/importance"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/importance/model"),
+    Row(MAKER, "POST /studies/{study}/rounds/{round}/importance/model"),
+    Row(MAKER, "POST /api/studies/{study}/rounds/{round}/importance/model"),
     # Taking part
     Row(ANYBODY, "GET /join/{study}"),
     Row(ANYBODY, "POST /join/{study}"),

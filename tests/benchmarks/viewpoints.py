@@ -50,7 +50,9 @@ def crowdea(seeds):
         fits = [fit(votes, seed=seed) for seed in range(seeds)]
         fitted_at = time.process_time()
         held = [len(each.holders) for each in find_viewpoints(votes, fits[0])]
-        click.echo(f"{name}: viewpoints of {held} raters, found in {time.process_time() - fitted_at:.1f} s")
+        click.echo(
+            f"{name}: viewpoints of {held} raters, found in {time.process_time() - fitted_at:.1f} s"
+        )
         click.echo(f"  a fit takes {(fitted_at - began) / seeds:.2f} s of CPU")
         click.echo(f"  nDCG@5 of the authors' fit {ndcg(theirs.positions, ratings):.6f}")
         click.echo(f"  of Bradley-Terry {ndcg(np.outer(strengths(pairs), [1, 1]), ratings):.6f}")
@@ -60,7 +62,9 @@ def crowdea(seeds):
         }.items():
             click.echo(f"  {title} {values[0]:.3f} (seeds: {min(values):.3f} to {max(values):.3f})")
         for each in (10, 20, 30, 40, 80):
-            ours, plain = np.mean([_foretold(pairs, each * len(ratings), n) for n in range(seeds)], 0)
+            ours, plain = np.mean(
+                [_foretold(pairs, each * len(ratings), n) for n in range(seeds)], 0
+            )
             click.echo(f"  {each} votes an item: map {ours:.1%}, Bradley-Terry {plain:.1%}")
 
 

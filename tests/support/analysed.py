@@ -36,7 +36,9 @@ def viewpoint_tables(choices, ties=(), family=lambda item: ""):
 
 def importance_tables(cases, markings, falls):
     """For each case, each rater's spans, and the model's falls or None."""
-    items = [Item("r", n, str(n), c.text, source=c.source, focus=c.focus) for n, c in enumerate(cases)]
+    items = [
+        Item("r", n, str(n), c.text, source=c.source, focus=c.focus) for n, c in enumerate(cases)
+    ]
     answers = [
         Answer(f"R{rater}", n, tuple(Mark("word", "", "source", *span) for span in spans))
         for n, raters in enumerate(markings)

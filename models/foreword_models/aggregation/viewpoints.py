@@ -71,7 +71,7 @@ def _folds(votes: Votes, seed: int) -> list[_Fold]:
     meetings = (votes.raters * votes.item_count + ends[0]) * votes.item_count + ends[1]
     distinct, places = np.unique(meetings, return_inverse=True)
     # Dealt out in turn, so that no fold takes most of any rater's votes.
-    order = (distinct // votes.item_count**2 + np.random.default_rng(seed).random(len(distinct)))
+    order = distinct // votes.item_count**2 + np.random.default_rng(seed).random(len(distinct))
     fold = (order.argsort().argsort() % FOLDS)[places]
     return [
         _Fold(fit(votes.only(fold != n), 2, FOLD_RESTARTS, seed), votes.only(fold == n))

@@ -1,7 +1,8 @@
 """How much a translation model relies on each source word for one word of a translation."""
 
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from foreword_models.engines.translator import TranslatorEngine
 from foreword_models.errors import TooMuchTextError
@@ -30,7 +31,7 @@ def reliance(
         )
     before, path = (engine.vocabulary.encode(_plain(text[:end])) for end in focus)
     # A token that begins before the word and reaches into it counts as the word's.
-    start = len(commonprefix([before, path]))
+    start = Prefix.similarity(before, path)
     sources = [source, *(source[:begin] + source[end:] for begin, end in spans)]
     whole, *without = engine.score_sources([prompt + _plain(s) for s in sources], path, start)
     return Reliance(whole, [whole - each for each in without])

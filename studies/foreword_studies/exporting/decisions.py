@@ -90,6 +90,9 @@ _RATED = "It copies texts that no redaction reaches, and raters were not asked t
 WITHHELD = {
     **dict.fromkeys(("rating_rounds", "rating_guidelines", "rating_examples"), _RATED),
     **dict.fromkeys(("rating_items", "raters", "judgements", "rating_marks"), _RATED),
+    **dict.fromkeys(("viewpoint_maps", "viewpoint_items", "viewpoint_raters"), _RATED),
+    **dict.fromkeys(("viewpoints", "shortlists", "model_reliance"), _RATED),
+    **dict.fromkeys(("importance_words", "importance_items", "importance_alignment"), _RATED),
     "recordings": _SPEECH,
     "speech_marks": _SPEECH,
     "transcriptions": _SPEECH,

@@ -100,7 +100,7 @@ def viewpoint_page(db: DuckDBPyConnection, round_id: str, number: int, most: int
     queries = {
         "maps": f"""FROM viewpoint_maps WHERE round_id = $1 AND (map <= {most} OR map = $2)
             ORDER BY map""",
-        "shown": f"""SELECT *, count(*) OVER () AS maps FROM viewpoint_maps WHERE round_id = $1
+        "shown": """SELECT *, count(*) OVER () AS maps FROM viewpoint_maps WHERE round_id = $1
             QUALIFY map = $2""",
         "entries": f"""FROM viewpoint_items {texts} USING (round_id, item) {one}
             ORDER BY strength_rank, item LIMIT {most}""",

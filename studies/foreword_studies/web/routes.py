@@ -6,7 +6,9 @@ from foreword.web.access import experimenters
 from foreword_studies.design import routes as design
 from foreword_studies.exporting import routes as exporting
 from foreword_studies.importers import routes as importers
+from foreword_studies.rating.importance import routes as importance
 from foreword_studies.rating.rounds import routes as rounds
+from foreword_studies.rating.viewpoints import routes as viewpoints
 from foreword_studies.replay import routes as replay
 from foreword_studies.reporting import routes as reporting
 from foreword_studies.simulation import routes as simulation
@@ -21,6 +23,7 @@ ROUTES = [
     Router("/", route_handlers=[*overview.ROUTES, *studies_api.ROUTES], guards=[experimenters]),
     *design.ROUTES,
     *exporting.ROUTES,
+    *importance.ROUTES,
     *importers.ROUTES,
     *power.ROUTES,
     *replay.ROUTES,
@@ -28,5 +31,6 @@ ROUTES = [
     *rounds.ROUTES,
     *simulation.ROUTES,
     *speech.ROUTES,
+    *viewpoints.ROUTES,
     *watching.ROUTES,
 ]

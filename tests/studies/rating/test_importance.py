@@ -29,7 +29,14 @@ def measures(tables):
 
 
 def test_the_listed_sentences_are_those_whose_cue_the_model_ignores(engine):
-    used, ignored = CASES[:9], [case for case in CASES if "explained" in case.source or "Anna" in case.source or "boys" in case.source]
+    used, ignored = (
+        CASES[:9],
+        [
+            case
+            for case in CASES
+            if "explained" in case.source or "Anna" in case.source or "boys" in case.source
+        ],
+    )
     assert min(sway(engine, case) for case in used) > 2
     assert max(abs(sway(engine, case)) for case in ignored) < 0.7
     cases, random = [*used, *ignored], np.random.default_rng(0)

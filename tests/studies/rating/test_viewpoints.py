@@ -47,7 +47,11 @@ def test_three_tastes_keep_three_items():
 @pytest.mark.parametrize(
     ("votes", "ties", "why"),
     [
-        (choices(two_tastes(6, 4, 2, 0), 0), [], "needs 180 votes that are no ties, and there are 90"),
+        (
+            choices(two_tastes(6, 4, 2, 0), 0),
+            [],
+            "needs 180 votes that are no ties, and there are 90",
+        ),
         (choices(two_tastes(30, 2, 1, 0), 0), [], "at least 4 raters, and 3"),
         ([(0, 1, n) for n in range(99)], [], "3 to 500 items"),
         ([(0, 1, 0), (2, 3, 0)], [], "2 groups"),

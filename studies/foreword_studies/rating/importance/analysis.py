@@ -52,7 +52,10 @@ def analyse(material: Material) -> Rows:
         for n, word in enumerate(words):
             place = {"item": item.item, "start_offset": word.start(), "end_offset": word.end()}
             maps = {"word": word[0], "share": shares[n], "fall": falls[n], "decisive": decisive[n]}
-            yield "importance_words", place | maps | {"overlooked": overlooked[n] if is_judged else None}
+            yield (
+                "importance_words",
+                place | maps | {"overlooked": overlooked[n] if is_judged else None},
+            )
         row: dict[str, Any] = {
             "item": item.item,
             "raters": len(marks),
@@ -81,7 +84,9 @@ def _marks(spans: list[tuple[int, int]], answers: list[Answer]) -> Numbers:
 
 def _summary(model: str, rows: list[dict[str, Any]]) -> Rows:
     """The ratio takes only sentences that have both figures, and resamples the two together."""
-    correlations, ceilings = (np.array([row[k] for row in rows]) for k in ("correlation", "ceiling"))
+    correlations, ceilings = (
+        np.array([row[k] for row in rows]) for k in ("correlation", "ceiling")
+    )
     has_own, has_ceiling = ~np.isnan(correlations), ~np.isnan(ceilings)
     both = has_own & has_ceiling
 
@@ -98,4 +103,7 @@ def _summary(model: str, rows: list[dict[str, Any]]) -> Rows:
         ("ceiling", has_ceiling, human),
     ):
         counts = {"items": used.sum(), "skipped": (~used).sum()}
-        yield "importance_alignment", {"model": model, "measure": measure, **counts, **estimate._asdict()}
+        yield (
+            "importance_alignment",
+            {"model": model, "measure": measure, **counts, **estimate._asdict()},
+        )

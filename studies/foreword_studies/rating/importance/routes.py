@@ -8,7 +8,7 @@ from litestar.params import FromPath, QueryParameter
 from litestar.response import Template
 from msgspec import Struct
 
-from foreword.errors import BadInputError, NotFoundError
+from foreword.errors import BadInputError
 from foreword.web.access import experimenters
 from foreword.web.common import Asking, go_to, page
 from foreword_models.errors import ModelError
@@ -91,14 +91,16 @@ async def map_all(
 
 def _progress(request: Asking, panel: Panel) -> Response[Any]:
     if (mapping := mapping_of(panel)) and mapping.is_running:
-        return page(request, "studies/rating/importance_progress.html", panel=panel, mapping=mapping)
+        return page(
+            request, "studies/rating/importance_progress.html", panel=panel, mapping=mapping
+        )
     return go_to(f"{panel.path}/importance")
 
 
 async def _own(request: Asking, study_id: str, round_id: str) -> Panel:
     panel = await own_round(request, study_id, round_id)
     if panel.scheme.task != "importance":
-        raise NotFoundError("Only a round in which source words are marked has importance maps.")
+        raise BadInputError("Only a round in which source words are marked has importance maps.")
     return panel
 
 

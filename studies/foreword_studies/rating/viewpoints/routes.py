@@ -6,7 +6,7 @@ from litestar import Router, get
 from litestar.params import FromPath, QueryParameter
 from litestar.response import Template
 
-from foreword.errors import NotFoundError
+from foreword.errors import BadInputError
 from foreword.web.access import experimenters
 from foreword.web.common import Asking, page
 from foreword_studies.rating.results.analysing import bring_up_to_date
@@ -45,7 +45,7 @@ async def fitted(
 async def _own(request: Asking, study_id: str, round_id: str) -> Panel:
     panel = await own_round(request, study_id, round_id)
     if panel.scheme.task != "pairwise":
-        raise NotFoundError("Only a round of pairwise choices has a map of viewpoints.")
+        raise BadInputError("Only a round of pairwise choices has a map of viewpoints.")
     return panel
 
 
