@@ -208,6 +208,13 @@ TABLE = [
     Row(MAKER, "GET /studies/{study}/rounds/{round}/importance/model"),
     Row(MAKER, "POST /studies/{study}/rounds/{round}/importance/model"),
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/importance/model"),
+    # A rater's address is their credential. Wrong ones are in tests/studies/rating/test_raters.py.
+    Row(ANYBODY, "GET /rate/{study}/{rater_key}"),
+    Row(ANYBODY, "POST /rate/{study}/{rater_key}"),
+    Row(ANYBODY, "POST /rate/{study}/{rater_key}/guidelines"),
+    Row(ANYBODY, "POST /rate/{study}/{rater_key}/answers"),
+    Row(ANYBODY, "GET /rate/{study}/{rater_key}/withdraw"),
+    Row(ANYBODY, "POST /rate/{study}/{rater_key}/withdraw", spends="invited"),
     # Taking part
     Row(ANYBODY, "GET /join/{study}"),
     Row(ANYBODY, "POST /join/{study}"),

@@ -118,6 +118,10 @@ class Things:
         return self.invited["rater"]
 
     @property
+    def rater_key(self):
+        return self.invited["link"].rpartition("/")[2]
+
+    @property
     def participant(self):
         return self.guest.id
 

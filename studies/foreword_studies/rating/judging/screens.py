@@ -1,16 +1,20 @@
 """All that a rater's browser is told of a scheme and an item. What is not here cannot leak."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from foreword_models.revision.changes import PIECE
 from foreword_models.words import WORD, Span
 from foreword_studies.rating.judging.checking import labels_of
-from foreword_studies.rating.scheme import VERDICTS, Scheme
+from foreword_studies.rating.scheme import NO_ERROR, VERDICTS, Mark, Scheme
 from foreword_studies.store.rating_tables import Item
 
 PREFERENCE_NAMES = ("Text 1", "Text 2", "Neither is better")
 VERDICT_NAMES = ("The text says so", "The text contradicts it", "The text does not say")
+TABLE_BITS = 10**8
+"""Indel keeps more words in common, but unlike Levenshtein needs a bit for each pair of them."""
 
 
 class Passage(Struct, frozen=True):
@@ -59,7 +63,8 @@ def differences(first: str, second: str) -> tuple[list[Span], list[Span]]:
     one, another = ([piece[0] for piece in each] for each in pieces)
     spans: tuple[list[Span], list[Span]] = ([], [])
     ends = (0, 0)
-    for same in Levenshtein.opcodes(one, another).as_matching_blocks():
+    aligner = Indel if len(one) * len(another) <= TABLE_BITS else Levenshtein
+    for same in aligner.opcodes(one, another).as_matching_blocks():
         for found, each, start, end in zip(spans, pieces, ends, (same.a, same.b), strict=True):
             if start < end:
                 found.append((each[start].start(), each[end - 1].end()))
@@ -88,3 +93,26 @@ def _questions(scheme: Scheme, item: Item) -> list[Question]:
         )
         for criterion in scheme.criteria
     ]
+
+
+def spelled_out(scheme: Scheme, screen: Screen, marks: Sequence[Mark]) -> list[str]:
+    """A known answer in the screen's own words, for the feedback of the test."""
+    if scheme.task not in ("mqm", "importance"):
+        return [
+            f"{it.wording if scheme.task == 'facts' else it.title}: {' or '.join(names)}"
+            for it in screen.questions
+            if (names := _names_picked(it, marks))
+        ]
+    lines = []
+    for mark in (mark for mark in marks if mark.criterion != NO_ERROR):
+        passage = screen.source if mark.side == "source" else screen.texts[0]
+        quoted = f"“{passage.text[mark.start : mark.end]}”"
+        lines.append(
+            f"{quoted}: {mark.criterion}, {mark.label}" if scheme.task == "mqm" else quoted
+        )
+    return lines or ["No errors" if scheme.task == "mqm" else "No word does"]
+
+
+def _names_picked(question: Question, marks: Sequence[Mark]) -> list[str]:
+    picked = {mark.label for mark in marks if mark.criterion == question.criterion}
+    return [name for it, name in zip(question.labels, question.names, strict=True) if it in picked]
