@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable, Mapping
+from itertools import compress
 
 import numpy as np
 
-from foreword_models.aggregation.arrays import Codes, Numbers, joined, sums
+from foreword_models.aggregation.arrays import Codes, Numbers, encode, joined, run_starts, sums
 from foreword_models.aggregation.errors import AggregationError
 from foreword_models.aggregation.intervals import RESAMPLES, Estimate, bootstrap
 from foreword_models.aggregation.methods import Level
 from foreword_models.aggregation.votes import Votes
 
 RATIO_VALUES = 2000
+MANY_ITEMS = 500
 Disagreement = Callable[[Numbers], tuple[Numbers, float]]
 """From each value's count to the summed distances of ordered pairs: in each item, and in all."""
 
@@ -22,12 +24,17 @@ def alpha(
     values: Mapping[str, float] | None = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
+    groups: Mapping[str, str] | None = None,
 ) -> Estimate:
     """With an interval over the items that have two ratings or more. None without variation.
 
-    Except at the nominal level, labels are numbers, or `values` gives them theirs.
+    Except at the nominal level, labels are numbers, or `values` gives them theirs. Where items
+    are not independent, `groups` gives each its group, and whole groups are drawn.
     """
-    cells, paired = votes.cells, votes.per_item > 1
+    cells, copies = votes.cells, (votes.per_item > 1).astype(np.int64)
+    if resamples and groups is None and len(votes.items) > MANY_ITEMS:
+        copies = _alike_together(votes, copies)
+    paired = copies > 0
     kept = paired[cells.item]
     item, ratings = (np.cumsum(paired) - 1)[cells.item[kept]], votes.per_item[paired]
     count, value = cells.votes[kept].astype(np.float64), cells.label[kept]
@@ -47,7 +54,21 @@ def alpha(
         within, overall = disagreement(totals)
         return float(1 - (totals.sum() - 1) * (drawn * within / (ratings - 1)).sum() / overall)
 
-    return bootstrap(statistic, len(ratings), resamples, seed)
+    if groups is None:
+        return bootstrap(statistic, copies[paired], resamples, seed)
+    names, group = encode([groups[name] for name in compress(votes.items, paired)])
+    return bootstrap(lambda drawn: statistic(drawn[group]), len(names), resamples, seed)
+
+
+def _alike_together(votes: Votes, copies: Codes) -> Codes:
+    """One item stands for all that have the same counts, which a 64-bit hash tells."""
+    cells = votes.cells
+    marks = np.random.default_rng(0).integers(2**62, size=len(votes.labels))
+    hashes = np.add.reduceat(marks[cells.label] * cells.votes, run_starts(cells.item))
+    _, first, counts = np.unique(hashes, return_index=True, return_counts=True)
+    together = np.zeros_like(copies)
+    together[first] = counts
+    return together * copies
 
 
 def _nominal(item: Codes, count: Numbers, ratings: Codes) -> Disagreement:

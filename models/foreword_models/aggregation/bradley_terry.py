@@ -40,19 +40,27 @@ class _Pairs(NamedTuple):
 
 
 def bradley_terry(
-    winners: Sequence[str], losers: Sequence[str], tied: Sequence[bool] | None = None
+    winners: Sequence[str],
+    losers: Sequence[str],
+    tied: Sequence[bool] | None = None,
+    weights: Sequence[float] | None = None,
 ) -> list[Strength]:
-    """By group, the strongest first. A tie is half a win each. Nothing beats itself."""
+    """By group, the strongest first. A tie is half a win each. Nothing beats itself.
+
+    In the fit, a comparison counts as often as its weight says.
+    """
     names, codes = encode([*winners, *losers])
     if not names:
         return []
     count, (winner, loser) = len(names), codes.reshape(2, -1)
     drawn = np.zeros(len(winner), np.bool_) if tied is None else np.array(tied, np.bool_)
-    winner, loser, drawn = (each[winner != loser] for each in (winner, loser, drawn))
+    weight = np.ones(len(winner)) if weights is None else np.array(weights, np.float64)
+    kept = (winner != loser) & (weight > 0)
+    winner, loser, drawn, weight = winner[kept], loser[kept], drawn[kept], weight[kept]
     keys = np.minimum(winner, loser) * count + np.maximum(winner, loser)
     met, pair = distinct(keys)
-    points = np.where(drawn, 0.5, winner < loser)
-    pairs = _Pairs(met // count, met % count, sums(pair, points), sums(pair, 1 - points))
+    points = np.where(drawn, 0.5, winner < loser) * weight
+    pairs = _Pairs(met // count, met % count, sums(pair, points), sums(pair, weight - points))
     group, shrunk = _groups(pairs, count)
     precision = shrunk / PRIOR_DEVIATION**2
     strength, information = _fit(pairs, group, precision)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreword_models.aggregation.arrays import Numbers, optional
+from foreword_models.aggregation.arrays import Codes, Numbers
 
 RESAMPLES = 1000
 CONFIDENCE = 0.95
@@ -20,20 +20,31 @@ class Estimate(NamedTuple):
 
 
 def bootstrap(
-    statistic: Callable[[Numbers], float], units: int, resamples: int = RESAMPLES, seed: int = 0
+    statistic: Callable[[Numbers], float],
+    units: int | Codes,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
 ) -> Estimate:
-    """A percentile interval. `statistic` is given how often each unit is drawn, and may be NaN."""
-    value = float(statistic(np.ones(units))) if units else np.nan
-    if np.isnan(value) or units < 2:
-        return Estimate(*optional(np.array([value])))
-    random = np.random.default_rng(seed)
-    draws = (np.bincount(random.integers(units, size=units), None, units) for _ in range(resamples))
-    found = np.array([statistic(drawn.astype(np.float64)) for drawn in draws])
-    if np.isnan(found).all():
+    """A percentile interval. `statistic` is given how often each unit is drawn, and may be NaN.
+
+    Where many units are alike, `units` can count those of each kind, and then kinds are drawn.
+    """
+    counts = units.astype(np.float64) if isinstance(units, np.ndarray) else np.ones(units)
+    total, random = int(counts.sum()), np.random.default_rng(seed)
+    value = float(statistic(counts)) if total else np.nan
+    if np.isnan(value):
+        return Estimate(None)
+
+    def draw() -> Codes:
+        if len(counts) < total:
+            return random.multinomial(total, counts / total)
+        return np.bincount(random.integers(total, size=total), minlength=total)
+
+    found = np.array([statistic(draw().astype(np.float64)) for _ in range(resamples)])
+    if total < 2 or np.isnan(found).all():
         return Estimate(value)
-    return Estimate(
-        value, *np.nanquantile(found, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
-    )
+    low, high = np.nanquantile(found, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
+    return Estimate(value, low, high)
 
 
 def mean(values: Numbers, resamples: int = RESAMPLES, seed: int = 0) -> Estimate:
