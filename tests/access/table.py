@@ -199,7 +199,13 @@ TABLE = [
     Row(MAKER, "PATCH /api/studies/{study}/rounds/{round}"),
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/guidelines"),
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/invitations"),
+    Row(EXPERIMENTER, "GET /rounds/new"),
+    Row(MAKER, "GET /studies/{study}/rounds/new"),
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/trials"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/items"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/guidelines"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/links"),
+    Row(MAKER, "DELETE /api/studies/{study}/rounds/{round}/items/<1>/answer", spends="round"),
     Row(MAKER, "PATCH /api/studies/{study}/rounds/{round}/raters/{rater}"),
     # Maps of viewpoints and of importance
     Row(MAKER, "GET /studies/{study}/rounds/{round}/viewpoints"),

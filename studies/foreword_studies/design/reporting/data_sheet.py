@@ -111,8 +111,13 @@ def _seen(study: Study) -> Iterator[str]:
     yield (
         "The experimenter who added the study, and the server's owners, who see all studies. "
         "They can watch the text as it is typed, replay it, query it and download it. Other "
-        "experimenters and other participants see none of it. Whoever has a participant's "
-        "personal link can go on, or withdraw, in their place."
+        "experimenters see none of it. Whoever has a participant's personal link can go on, or "
+        "withdraw, in their place."
+    )
+    yield (
+        "If the experimenter makes a rating round, whoever is sent its link reads final texts, "
+        "with nothing about who wrote them or how. Raters may be other participants, who otherwise "
+        "see none of the data. The consent page says that raters may read the texts."
     )
     yield (
         "The data lies in the study's own folder on the server. Foreword does not encrypt it, so "
@@ -144,8 +149,8 @@ def _kept(study: Study) -> Iterator[str]:
     yield (
         "A participant can withdraw at any time through their personal link, also after "
         "finishing, and the researcher can do it for them. Their text, answers, sound, "
-        "identifier, the notes on them and all that the assistant learned are erased at once, "
-        "and the database is rewritten."
+        "identifier, the notes on them, the ratings of their texts and all that the assistant "
+        "learned are erased at once, and the database is rewritten."
     )
     yield (
         "Either way one row remains, with the label, the study's version, whether they withdrew, "

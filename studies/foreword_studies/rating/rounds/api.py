@@ -20,8 +20,9 @@ ROUND = f"{ROUNDS}/{{round_id:str}}"
 Long = Annotated[str, Meta(max_length=limits.GUIDELINE_CHARACTERS)]
 
 
-class Opening(Struct, forbid_unknown_fields=True):
-    is_open: bool
+class Adjustment(Struct, forbid_unknown_fields=True):
+    is_open: bool | None = None
+    scheme: dict[str, Any] = {}
 
 
 class Revision(Struct, forbid_unknown_fields=True):
@@ -43,6 +44,7 @@ class Exclusion(Struct, forbid_unknown_fields=True):
 
 class Trying(Struct, forbid_unknown_fields=True):
     aim: trying.Aim = "previewing"
+    item: int | None = None
 
 
 @post(ROUNDS, request_max_body_size=limits.FILE_BYTES)
@@ -78,9 +80,10 @@ async def read(request: Asking, study_id: FromPath[str], round_id: FromPath[str]
 
 
 @patch(ROUND, status_code=204)
-async def open_or_close(request: Asking, study_id: FromPath[str], round_id: FromPath[str]) -> None:
+async def adjust(request: Asking, study_id: FromPath[str], round_id: FromPath[str]) -> None:
     panel = await own_round(request, study_id, round_id)
-    await changing.set_open(panel, (await json_body(request, Opening)).is_open)
+    wanted = await json_body(request, Adjustment)
+    await changing.adjust(panel, wanted.is_open, wanted.scheme)
 
 
 @delete(ROUND, status_code=200)
@@ -111,8 +114,16 @@ async def invite(request: Asking, study_id: FromPath[str], round_id: FromPath[st
 async def try_out(
     request: Asking, study_id: FromPath[str], round_id: FromPath[str]
 ) -> dict[str, str]:
-    panel = await own_round(request, study_id, round_id)
-    return {"go": await trying.begin(panel, (await json_body(request, Trying)).aim)}
+    panel, wanted = await own_round(request, study_id, round_id), await json_body(request, Trying)
+    return {"go": await trying.begin(panel, wanted.aim, wanted.item)}
+
+
+@delete(f"{ROUND}/items/{{item:int}}/answer", status_code=200)
+async def clear_answer(
+    request: Asking, study_id: FromPath[str], round_id: FromPath[str], item: FromPath[int]
+) -> Response[str]:
+    await changing.clear_answer(await own_round(request, study_id, round_id), item)
+    return Response("", headers={"HX-Refresh": "true"})
 
 
 @patch(f"{ROUND}/raters/{{rater:path}}", status_code=204)
@@ -145,5 +156,5 @@ def _summary(panel: Panel) -> dict[str, Any]:
     }
 
 
-ROUTES = [add, add_alone, list_all, read, open_or_close, remove]
-ROUTES += [revise, invite, try_out, exclude, erase]
+ROUTES = [add, add_alone, list_all, read, adjust, remove]
+ROUTES += [revise, invite, try_out, clear_answer, exclude, erase]

@@ -1,24 +1,47 @@
 """What an experimenter does to a round that exists."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from foreword.clock import real_now
 from foreword.errors import BadInputError, NotFoundError
 from foreword_studies.rating.rounds import identities
+from foreword_studies.rating.rounds.making import amended
 from foreword_studies.rating.rounds.panel import Panel, in_turn
 from foreword_studies.rating.scheme import Mark
 from foreword_studies.store import rounds
 from foreword_studies.store.rating_tables import Example, Guidelines, Item, Role
 from foreword_studies.store.records import ERASED
 
+ADJUSTABLE = (
+    *("min_raters", "max_raters", "lead", "turns_per_rater"),
+    *("known_share", "repeat_share", "pass_mark", "needs_identity"),
+)
+
 
 @in_turn
-async def set_open(panel: Panel, is_open: bool) -> None:
-    if is_open and any(rater.status == "imported" for rater in panel.raters.values()):
+async def adjust(panel: Panel, is_open: bool | None, changes: dict[str, Any]) -> None:
+    """What is asked cannot change, since answers from before and after would not compare."""
+    if panel.is_uploaded:
         raise BadInputError("This round holds uploaded labels, and takes no raters.")
-    await panel.save(replace(panel.round, is_open=is_open))
+    if not changes.keys() <= set(ADJUSTABLE):
+        raise BadInputError(f"Of a round's scheme, only these can change: {', '.join(ADJUSTABLE)}.")
+    is_open = panel.round.is_open if is_open is None else is_open
+    await panel.save(replace(panel.round, is_open=is_open, scheme=amended(panel.scheme, changes)))
+    if changes:
+        await panel.reload()
+
+
+@in_turn
+async def clear_answer(panel: Panel, item: int) -> None:
+    """An output goes back among the others. Anything else is no longer shown."""
+    found = item_of(panel, item)
+    is_output = found.answer_by == "experimenter" and panel.scheme.task != "pairwise"
+    role = "rating" if is_output else found.role
+    await panel.save(replace(found, role=role, answer=None, answer_by=None))
+    await panel.reload()
 
 
 @in_turn
@@ -42,17 +65,16 @@ async def set_answer(
     """An output with a known answer is still rated. One for the test is not, unless in a pair."""
     found = item_of(panel, item)
     keyed = replace(found, answer=tuple(marks), answer_by="experimenter")
-    if panel.scheme.task != "pairwise":
+    if other_item is None:
         stays = role == "known" and found.role == "rating"
         await panel.save(keyed if stays else replace(keyed, role=role))
-    elif found.answer is not None:
-        await panel.save(replace(keyed, role=role))
     else:
-        # An answer belongs to one pair, and these two are in others as well.
-        other = item_of(panel, other_item or panel.partner_of(item))
-        number = max(panel.items) + 1
-        first = replace(keyed, item=number, role=role, rivals=(number + 1,))
-        second = replace(other, item=number + 1, role=role, rivals=(), answer=None, answer_by=None)
+        other = item_of(panel, other_item)
+        # An answer belongs to one pair, and outputs are in others as well, so those are copied.
+        last = max(panel.items)
+        one, two = (last + 1, last + 2) if found.role == "rating" else (item, other_item)
+        first = replace(keyed, item=one, role=role, rivals=(two,))
+        second = replace(other, item=two, role=role, rivals=(), answer=None, answer_by=None)
         await panel.save(first, second)
     await panel.reload()
 

@@ -53,7 +53,7 @@ def make(order: Order, drafts: Sequence[Draft], is_translation: bool | None = No
     if is_translation is None:
         is_translation = any(draft.source for draft in drafts)
     usual = preset(order.task, is_translation)
-    scheme = _scheme(usual.scheme, order.scheme)
+    scheme = amended(usual.scheme, order.scheme)
     round = new_round(order.title.strip(), scheme, order.source_lang, order.target_lang)
     random = Random(order.seed)
     items = items_of(drafts, round, order.focus_words, random)
@@ -71,7 +71,7 @@ def make(order: Order, drafts: Sequence[Draft], is_translation: bool | None = No
     return Contents(round, items, [Guidelines(round.id, 1, text, round.created_at)])
 
 
-def _scheme(usual: Scheme, changes: dict[str, Any]) -> Scheme:
+def amended(usual: Scheme, changes: dict[str, Any]) -> Scheme:
     try:
         given = msgspec.to_builtins(usual) | changes | {"task": usual.task}
         scheme = msgspec.convert(given, Scheme)

@@ -8,9 +8,11 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from foreword.errors import BadInputError
+from foreword.text.sentences import split_source
 from foreword_models.tags import without_tags
 from foreword_studies.design.study import Task
 from foreword_studies.participation.fieldwork import Fieldwork
+from foreword_studies.rating.rounds import limits
 from foreword_studies.rating.rounds.drafts import Traced
 from foreword_studies.store import rounds
 from foreword_studies.store.records import ERASED
@@ -82,6 +84,15 @@ async def drafts(
     return sampled(found, wanted.sample, Random(seed)) if wanted.sample else found
 
 
+def usual_facts(task: Task) -> list[str]:
+    """The sentences of its source or prompt, unless they are too many to check at once."""
+    source = task.source or task.prompt
+    if len(source) > limits.TEXT_CHARACTERS:
+        return []
+    found = [sentence.source for sentence in split_source(source, task.source_lang or "en")]
+    return found if len(found) <= limits.FACTS else []
+
+
 def sampled(found: list[Traced], size: int, random: Random) -> list[Traced]:
     """Even over sources and, within each, over systems, so that like is compared with like."""
     cells = defaultdict(list)
@@ -104,7 +115,7 @@ def _drafts(work: Work, segments: list[rounds.Written], wanted: Outputs) -> Iter
     parts: list[tuple[int | None, str, str]]
     if not any(segment.source for segment in segments):
         parts = [(None, task.prompt, "\n".join(segment.text for segment in segments))]
-    elif wanted.unit == "text" or run.task in wanted.facts:
+    elif wanted.unit == "text" or wanted.facts.get(run.task):
         source = "".join(segment.source + segment.separator for segment in segments)
         text = "".join(segment.text + segment.separator for segment in segments if segment.text)
         parts = [(None, source.strip(), text)]

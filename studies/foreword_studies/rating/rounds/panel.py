@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from functools import wraps
-from math import ceil
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
@@ -149,20 +148,8 @@ class Panel(Roll):
         await self.save(answered, *self._examined(who, answered), new=[rows])
         self.marks[rater, turn] = given
         if unit := self.count(answered):
-            self.weigh(unit)
+            self.weigh([unit])
         return answered
-
-    def progress(self, rater: str) -> tuple[int, int]:
-        """The turns that they have done, and about how many there are if nobody else helps."""
-        turns, scheme, pool = self.turns[rater], self.scheme, self.schedule.pool
-        trail, last = self.schedule.trails[rater], next(reversed(turns.values()), None)
-        is_waiting = bool(last and not self.is_answered(last))
-        ratings = min(pool.wanted, len(pool.groups) - trail.purposes["rating"] + is_waiting)
-        mixed = scheme.repeat_share + (scheme.known_share if self.schedule.known else 0)
-        left = min(ceil(ratings / (1 - mixed)), scheme.turns_per_rater - trail.turns + is_waiting)
-        if self.raters[rater].status == "qualifying":
-            left += len(self.schedule.test) - trail.purposes["qualification"] + is_waiting
-        return (done := len(turns) - is_waiting), done + max(left, is_waiting)
 
     async def save(
         self,

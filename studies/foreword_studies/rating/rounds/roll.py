@@ -2,13 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
 from foreword.errors import NotFoundError
 from foreword_studies.participation.fieldwork import Fieldwork
-from foreword_studies.rating.rounds.doubt import is_in_doubt
 from foreword_studies.rating.rounds.marking import mirrored
 from foreword_studies.rating.rounds.pool import Unit
 from foreword_studies.rating.rounds.schedule import Schedule
@@ -73,6 +72,11 @@ class Roll:
         return f"/rate/{self.fieldwork.id}/{self.round.id}-{self.open_key}"
 
     @property
+    def is_uploaded(self) -> bool:
+        """It holds labels that were given elsewhere, which need not fit its scheme."""
+        return any(rater.status == "imported" for rater in self.raters.values())
+
+    @property
     def asks_identity(self) -> bool:
         """Whether saying who they are can keep a rater from their own texts."""
         recruits = (self.fieldwork.recruits.get(id) for id in self.participants)
@@ -86,8 +90,7 @@ class Roll:
 
     def completion_code(self, rater: str) -> str:
         """What they give their recruiter, to show that they took part."""
-        key = self.keys[rater].key
-        return self.fieldwork.services.keys.sign("rated", key)[:8].upper()
+        return self.fieldwork.services.keys.sign("rated", self.keys[rater].key)[:8].upper()
 
     def tied_to(self, rater: str) -> str:
         """The participant's label, or the author, whose texts they are not given."""
@@ -146,9 +149,14 @@ class Roll:
             self.answers[unit].append(marks if unit[0] == answered.item else mirrored(marks))
         return unit
 
-    def weigh(self, unit: Unit) -> None:
-        if self.scheme.min_raters <= len(answers := self.answers[unit]):
-            self.schedule.pool.change(unit, is_doubted=is_in_doubt(self.scheme, answers))
+    def weigh(self, units: Iterable[Unit]) -> None:
+        from foreword_studies.rating.rounds.doubt import in_doubt
+
+        least = self.scheme.min_raters
+        due = {unit: self.answers[unit] for unit in units if len(self.answers[unit]) >= least}
+        doubted = in_doubt(self.scheme, due)
+        for unit in due:
+            self.schedule.pool.change(unit, is_doubted=unit in doubted)
 
     def _retrace(self, judgements: Sequence[Judgement]) -> None:
         waiting = []
@@ -159,10 +167,8 @@ class Roll:
                 self.count(shown)
             else:
                 waiting.append((shown.shown_at or datetime.min, shown))
-        # Uploaded labels need not fit the scheme, and nobody adds to them.
-        if any(rater.status != "imported" for rater in self.raters.values()) or self.round.is_open:
-            for unit in self.answers:
-                self.weigh(unit)
+        if self.answers and not self.is_uploaded:
+            self.weigh(self.answers)
         for shown_at, shown in sorted(waiting, key=lambda each: each[0]):
             self.schedule.hold(shown, shown_at)
 

@@ -25,20 +25,25 @@ KEPT = 4
 class Trial(Panel):
     """A copy of a round that lives in memory, with one rater."""
 
-    def __init__(self, real: Panel, aim: Aim) -> None:
+    def __init__(self, real: Panel, aim: Aim, only: int | None) -> None:
         round, items = replace(real.round, is_open=True), list(real.items.values())
         scheme = replace(real.scheme, labels=(), needs_identity=False)
         if aim in ROLES:
             scheme = replace(scheme, known_share=0, repeat_share=0)
             items = [item for item in items if item.role == "rating" and item.answer is None]
+        if only is not None:
+            shown = (changing.item_of(real, only).item, real.partner_of(only))
+            plain = {"role": "rating", "answer": None, "rivals": ()}
+            items = [replace(real.items[item], **plain) for item in shown if item is not None]
+        is_whole = aim == "previewing" and only is None
         [(rater, key)] = identities.new_raters(real, 1)
-        read = real.guidelines.version if aim in ROLES else None
+        read = None if is_whole else real.guidelines.version
         contents = Contents(
             replace(round, scheme=scheme),
             items,
             list(real.all_guidelines.values()),
             [replace(rater, status=aim, joined_at=real_now(), guidelines=read)],
-            examples=[each for each in real.examples if aim not in ROLES],
+            examples=real.examples if is_whole else (),
         )
         super().__init__(real.fieldwork, contents, [key])
         self.real, self.aim, self.lock = real, aim, asyncio.Lock()
@@ -73,10 +78,10 @@ class Trial(Panel):
         return self.schedule.next(rater, real_now()) or "finished"
 
 
-async def begin(real: Panel, aim: Aim) -> str:
-    """The link to it."""
+async def begin(real: Panel, aim: Aim, only: int | None = None) -> str:
+    """The link to it. It shows one item after another, or `only` one."""
     async with real.lock:
-        trial = await asyncio.to_thread(Trial, real, aim)
+        trial = await asyncio.to_thread(Trial, real, aim, only)
         [(rater, key)] = trial.keys.items()
         real.trials = dict(list(real.trials.items())[1 - KEPT :]) | {key.key: trial}
     return trial.link_of(rater)
