@@ -207,6 +207,11 @@ TABLE = [
     Row(MAKER, "GET /studies/{study}/rounds/{round}/links"),
     Row(MAKER, "DELETE /api/studies/{study}/rounds/{round}/items/<1>/answer", spends="round"),
     Row(MAKER, "PATCH /api/studies/{study}/rounds/{round}/raters/{rater}"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/results"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/results/answer"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/results/details"),
+    Row(MAKER, "GET /api/studies/{study}/rounds/{round}/results/<ratings>"),
+    Row(EXPERIMENTER, "POST /api/rating-uploads"),
     # Maps of viewpoints and of importance
     Row(MAKER, "GET /studies/{study}/rounds/{round}/viewpoints"),
     Row(MAKER, "GET /studies/{study}/rounds/{round}/viewpoints/fitted"),

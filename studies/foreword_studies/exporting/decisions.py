@@ -5,6 +5,8 @@ Views need no decision: they are computed afresh from what is published.
 
 from typing import NamedTuple
 
+from foreword_studies.rating.results.analyses import ANALYSES
+
 
 class Decision(NamedTuple):
     """Names of columns, with spaces between. Plain ids are replaced, and plain times are moved."""
@@ -76,6 +78,25 @@ PUBLISHED = {
     "translation_pairs": Decision(
         "document_id segment segments against bleu_counts chrf_counts ter_counts signature"
     ),
+    "rating_rounds": Decision("id is_open source_lang target_lang", "title scheme", "created_at"),
+    "rating_items": Decision(
+        "round_id item role family participant_id document_id segment author focus answer_by",
+        "system",
+        "name text source facts answer rivals",
+    ),
+    "raters": Decision(
+        "round_id rater status guidelines qualification excluded",
+        withheld="joined_at participant_id background author",
+    ),
+    "judgements": Decision(
+        """round_id rater turn item purpose other_item guidelines shown_at answered_at skipped
+        correct""",
+        "shown_label",
+        "comment",
+    ),
+    "rating_marks": Decision(
+        "round_id rater turn mark side start_offset end_offset", "criterion label"
+    ),
 }
 """The texts of the logs, segments, responses, comments and wizards are redacted by their place."""
 
@@ -86,13 +107,13 @@ CONSULTED = {
 """Views may count their rows, in which each word is scrambled. They are not written out."""
 
 _SPEECH = "Speech has a consent of its own, and may take in bystanders"
-_RATED = "It copies texts that no redaction reaches, and raters were not asked to be published"
+_QUOTING = "It may quote rated texts, which no redaction reaches"
+_ANALYSED = "It was worked out from everybody, those who did not agree included"
 WITHHELD = {
-    **dict.fromkeys(("rating_rounds", "rating_guidelines", "rating_examples"), _RATED),
-    **dict.fromkeys(("rating_items", "raters", "judgements", "rating_marks"), _RATED),
-    **dict.fromkeys(("viewpoint_maps", "viewpoint_items", "viewpoint_raters"), _RATED),
-    **dict.fromkeys(("viewpoints", "shortlists", "model_reliance"), _RATED),
-    **dict.fromkeys(("importance_words", "importance_items", "importance_alignment"), _RATED),
+    **{table: _ANALYSED for analysis in ANALYSES for table in analysis.tables},
+    "rating_guidelines": _QUOTING,
+    "rating_examples": _QUOTING,
+    "model_reliance": _QUOTING,
     "recordings": _SPEECH,
     "speech_marks": _SPEECH,
     "transcriptions": _SPEECH,

@@ -26,7 +26,10 @@ their published rows. So figures can differ from those of a report on the whole 
 - Each person's times are moved so that they joined at 2000-01-01 00:00. Intervals are exact.
 - `{MASK}` stands for one redacted character. Offsets are unchanged, so the events still replay.
 - Left out: audio, transcripts, experimenters' notes and accounts, recruitment ids, devices, grounds
-  for exclusion, completion codes, look-up queries, feedback's words and events that came late."""
+  for exclusion, completion codes, look-up queries, feedback's words and events that came late.
+- In rating rounds, raters and items are numbered at random, and each judgement is moved to begin at
+  2000-01-01 00:00. Rated texts, comments, guidelines and worked-out results are left out. A
+  participant's text is in `segments`, by its `document_id`."""
 _FILES = {
     "dictionary.csv": "Each column's type and meaning",
     "parquet/": "Each table, exactly",
@@ -44,6 +47,7 @@ def text(
     db: Connection, order: Order, tables: list[Written], names: list[str], lost: list[str]
 ) -> str:
     wanted, versions = order.wanted, exports.versions(db)
+    title = json.loads(versions[-1][3])["title"] if versions else "Ratings"
     recruits = "It has no recruitment ids, unless a participant typed theirs."
     if wanted.recruitment_ids:
         recruits = "The table `recruits` says who each participant is."
@@ -58,7 +62,7 @@ def text(
         for model, revision in json.loads(models).items()
     )
     lines = [
-        f"# {' '.join(json.loads(versions[-1][3])['title'].split())}\n",
+        f"# {' '.join(title.split())}\n",
         f"Exported on {real_now():%Y-%m-%d} by Foreword {version('foreword')}, "
         f"with DuckDB {version('duckdb')}.\n",
         _PUBLIC if wanted.public else _FULL.format(recruits=recruits),

@@ -53,7 +53,8 @@ async def export(request: Asking, study_id: FromPath[str]) -> ASGIApp:
     order = await _order(fieldwork, wanted)
     uses = " ".join([*PUBLISHED, *CONSULTED, "redactions"]) if wanted.public else None
     workspace = await fieldwork.services.queries.work(EVERYBODY, PACKING, order, uses)
-    name = f"{fieldwork.latest.definition.name}-{'public' if wanted.public else 'export'}.zip"
+    stem = fieldwork.latest.definition.name if fieldwork.versions else "ratings"
+    name = f"{stem}-{'public' if wanted.public else 'export'}.zip"
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         """A deletion leaves the answer unfinished, so that the download fails as a whole."""

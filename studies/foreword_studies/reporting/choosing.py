@@ -60,30 +60,30 @@ def choose_model(columns: Columns, response: str) -> Model | NoModel:
     people, conditions = columns["participant"], columns["condition"]
     meetings = Counter(zip(people, conditions, strict=True))
     sizes = Counter(condition for _, condition in meetings)
-    if reason := _too_few(len(set(people)), sizes):
+    if reason := too_few(len(set(people)), sizes):
         return NoModel(reason)
 
     item = "segment" if "segment" in columns else "task"
     items = columns.get(item, ())
     repeats = len(set(people)) < len(people)
     random = [PERSON] if repeats else []
-    if repeats and _has_slope(people, conditions):
+    if repeats and has_slope(people, conditions):
         random = [SLOPE] if len(sizes) == 2 else [PERSON, PLAIN_SLOPE]
     wanted = ["log_length", "position", "version"]
-    if repeats and _recurs(items) and len(set(items)) >= FEWEST_ITEMS:
+    if repeats and recurs(items) and len(set(items)) >= FEWEST_ITEMS:
         random.append(f"(1 | {item})")
-        if item == "segment" and _has_slope(items, conditions):
+        if item == "segment" and has_slope(items, conditions):
             random.append("(1 | segment:condition)")
-    elif _recurs(items):
+    elif recurs(items):
         wanted.insert(0, item)
 
-    fixed, confounded, rank = _estimable(columns, [name for name in wanted if name in columns])
+    fixed, confounded, rank = estimable(columns, [name for name in wanted if name in columns])
     if len(people) - rank < FEWEST_SPARE_ROWS:
         return NoModel(f"The data are too few: {len(people)} observations for {rank} coefficients.")
     return Model(response, ("condition", *fixed), tuple(random), confounded)
 
 
-def _too_few(people: int, sizes: Counter[Any]) -> str | None:
+def too_few(people: int, sizes: Counter[Any]) -> str | None:
     if people and len(sizes) < 2:
         return "There is only one condition, so there is nothing to compare."
     if people < FEWEST_PEOPLE:
@@ -95,19 +95,19 @@ def _too_few(people: int, sizes: Counter[Any]) -> str | None:
     return None
 
 
-def _recurs(groups: Sequence[Any]) -> bool:
+def recurs(groups: Sequence[Any]) -> bool:
     """Enough of them come again to tell their variance from the residual's."""
     return sum(count > 1 for count in Counter(groups).values()) >= min(3, len(set(groups)) or 1)
 
 
-def _has_slope(groups: Sequence[Any], conditions: Sequence[Any]) -> bool:
+def has_slope(groups: Sequence[Any], conditions: Sequence[Any]) -> bool:
     """Several of them meet several conditions, and one of those more than once."""
     rows = Counter(groups)
     met = Counter(group for group, _ in set(zip(groups, conditions, strict=True)))
     return sum(rows[group] > count > 1 for group, count in met.items()) >= FEWEST_IN_A_CONDITION
 
 
-def _estimable(columns: Columns, wanted: list[str]) -> tuple[list[str], tuple[str, ...], int]:
+def estimable(columns: Columns, wanted: list[str]) -> tuple[list[str], tuple[str, ...], int]:
     """The terms that add all of their columns to the rank, and those that hide the condition."""
 
     def matrix(name: str) -> Any:

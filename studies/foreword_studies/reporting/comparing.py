@@ -9,10 +9,10 @@ from foreword_studies.reporting.evidence import Evidence, Row
 from foreword_studies.reporting.fitting import Settled, settle
 from foreword_studies.reporting.observations import Observed, known_outcomes, observe, translates
 from foreword_studies.reporting.outcomes import default_primary
+from foreword_studies.reporting.wording import ALPHA
 from foreword_studies.statistics.errors import CannotFitError
 from foreword_studies.statistics.inference import Estimate, holm
 
-ALPHA = 0.05
 ALL_PAIRS_UP_TO = 4
 """With more conditions, each is compared with the first."""
 COVARIATES = ("segment", "task", "log_length", "position", "version")

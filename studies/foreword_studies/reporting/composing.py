@@ -12,7 +12,15 @@ from foreword_studies.reporting.charts.plots import Easel
 from foreword_studies.reporting.comparing import Analysis, analyse
 from foreword_studies.reporting.evidence import Evidence
 from foreword_studies.reporting.parts import Block, Section, Text
-from foreword_studies.reporting.sections import answers, effects, measures, methods, people, sources
+from foreword_studies.reporting.sections import (
+    answers,
+    effects,
+    measures,
+    methods,
+    people,
+    ratings,
+    sources,
+)
 
 
 def compose(evidence: Evidence, is_whole: bool) -> str:
@@ -32,8 +40,16 @@ def compose(evidence: Evidence, is_whole: bool) -> str:
 
 
 def _sections(evidence: Evidence) -> Iterator[Section]:
-    analysis, easel = analyse(evidence), Easel("Rehearsal" * evidence.is_rehearsal)
-    yield Section("summary", "Summary", list(_summary(evidence, analysis)))
+    rounds, easel = ratings.rounds_of(evidence), Easel("Rehearsal" * evidence.is_rehearsal)
+    rated = Section(
+        "ratings", "Ratings", list(ratings.blocks(rounds, easel)) or [Text("None yet.")]
+    )
+    if not evidence.has_design:
+        yield rated
+        yield Section("sources", "Repeating it", list(sources.queries(evidence)))
+        return
+    analysis = analyse(evidence)
+    yield Section("summary", "Summary", [*_summary(evidence, analysis), *ratings.summary(rounds)])
     yield Section("participants", "Participants", list(people.blocks(evidence)))
     if evidence.people:
         yield Section("primary", "Primary outcome", list(effects.primary(analysis.primary, easel)))
@@ -41,6 +57,9 @@ def _sections(evidence: Evidence) -> Iterator[Section]:
         yield Section("exploratory", "Exploratory outcomes", explored)
         yield Section("measures", "Measures by condition", list(measures.blocks(evidence)))
         yield Section("questionnaires", "Questionnaires", list(answers.blocks(evidence)))
+    if rounds:
+        yield rated
+    if evidence.people:
         yield Section("methods", "Methods", list(methods.blocks(evidence, analysis)))
     yield Section("sources", "Repeating it", list(sources.blocks(evidence, analysis)))
 

@@ -17,7 +17,8 @@ SIMULATED = (
     "people AS (FROM participants WHERE simulated AND status = 'finished' AND excluded IS NULL)"
 )
 KINDS = """
-SELECT count(*) FILTER (simulated) AS simulated, count(*) FILTER (NOT simulated) AS real
+SELECT count(*) FILTER (simulated) AS simulated, count(*) FILTER (NOT simulated) AS real,
+    EXISTS (FROM rating_rounds) AS has_rounds, EXISTS (FROM study_versions) AS has_design
 FROM participants WHERE status NOT IN ('withdrawn', 'expired')"""
 VERSIONS = """
 WITH {people}
@@ -58,6 +59,10 @@ class Evidence:
         [kinds] = run(KINDS)
         self.is_rehearsal = simulated or bool(kinds["simulated"] and not kinds["real"])
         self.has_others = bool(kinds["real" if self.is_rehearsal else "simulated"])
+        self.has_rounds, self.has_design = kinds["has_rounds"], kinds["has_design"]
+        self.title = "Ratings"
+        if not self.has_design:  # It holds only ratings, and has none of what follows.
+            return
         found = [_version(row) for row in self.ask("versions", VERSIONS)]
         self.latest = found[-1]
         self.versions = [each for each in found if each.people] or [self.latest]
@@ -65,6 +70,7 @@ class Evidence:
         self.first = min(self.versions, key=lambda each: each.is_imported)
         """It names the primary outcome, since it was written before its data came."""
         self.study = self.versions[-1].study
+        self.title = self.study.title
         self.people = sum(each.people for each in self.versions)
         self.imported = sum(each.people for each in self.versions if each.is_imported)
         self.switches = any(each.study.design.switch != "between-tasks" for each in self.versions)

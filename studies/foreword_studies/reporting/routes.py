@@ -4,12 +4,14 @@ from litestar import MediaType, Response, Router, get
 from litestar.params import FromPath, FromQuery
 from litestar.response import Template
 
+from foreword.store.reach import reached
 from foreword.store.snapshots import EVERYBODY
 from foreword.web.access import experimenters
 from foreword.web.common import Asking, page
 from foreword.web.files import download
 from foreword_studies.exporting.marking import recruiter_ids
 from foreword_studies.participation.fieldwork import Fieldwork
+from foreword_studies.rating.results.analyses import ANALYSES
 from foreword_studies.reporting.evidence import Order
 from foreword_studies.store.records import ERASED
 from foreword_studies.web.common import own_study
@@ -56,7 +58,9 @@ def _name(fieldwork: Fieldwork) -> str:
 
 async def _made(fieldwork: Fieldwork, simulated: bool, is_whole: bool) -> bytes:
     order = Order(_name(fieldwork), simulated, is_whole, recruiter_ids(fieldwork))
-    work = fieldwork.services.queries.work(EVERYBODY, "foreword_studies.reporting.making", order)
+    slow = {table for analysis in ANALYSES if analysis.is_slow for table in analysis.tables}
+    making, uses = "foreword_studies.reporting.making", " ".join(reached(None) - slow)
+    work = fieldwork.services.queries.work(EVERYBODY, making, order, uses)
     with await work as done:
         return done.output
 

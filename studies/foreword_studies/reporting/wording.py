@@ -4,6 +4,7 @@ import math
 
 from foreword_studies.reporting.outcomes import PERCENT, Outcome
 
+ALPHA = 0.05
 UNKNOWN = "–"
 
 

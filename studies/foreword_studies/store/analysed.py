@@ -62,8 +62,8 @@ def read(db: DuckDBPyConnection, analysis: Analysis, round_id: str) -> Reading |
             ) ORDER BY mark) AS marks
             FROM rating_marks WHERE round_id = $round GROUP BY ALL
         ), answers AS (
-            SELECT round_id, rater, turn, item, purpose, other_item, shown_label, correct, seconds,
-                counts, coalesce(marks, []) AS marks
+            SELECT round_id, rater, turn, item, purpose, other_item, shown_label, correct, shown_at,
+                seconds, counts, coalesce(marks, []) AS marks
             FROM ({GIVEN}) LEFT JOIN marked USING (rater, turn)
         )
         SELECT encode(json_array($analysis, json_object(

@@ -14,6 +14,7 @@ from foreword.store import storing
 from foreword.store.reach import STORED
 from foreword.store.workshop import SNAPSHOT
 from foreword.text.log import LOGS
+from foreword_studies.store import rating_publishing
 from foreword_studies.store.exports import columns_of, relations
 
 _PEOPLE = """
@@ -69,8 +70,9 @@ _REWRITTEN = {
     ("answers", "candidates"): "if(choice = 'found', '[]', candidates)",
     ("study_versions", "definition"): """json_merge_patch(
         definition, '{"completion": null, "contact": "withheld"}')""",
+    **rating_publishing.REWRITTEN,
 }
-_ALIASED = ("id", "document_id", "project_id", "client", "suggestion")
+_ALIASED = ("id", "document_id", "project_id", "round_id", "client", "suggestion")
 
 
 def keep_only(
@@ -79,6 +81,7 @@ def keep_only(
     """Other tables are emptied, and other columns are null. `details` are keys of events'."""
     salt = secrets.token_hex(16)  # It is kept nowhere, so no two exports can be joined by id.
     db.execute(f"CREATE TEMP MACRO alias_of(id) AS md5('{salt}' || id)[:16]; {_PEOPLE}")
+    rating_publishing.renumber(db)
     for table in (name for name, is_view in relations(db).items() if name in STORED or not is_view):
         if table not in published:
             db.execute(f"CREATE OR REPLACE TABLE {table} AS FROM {table} LIMIT 0")
@@ -91,7 +94,9 @@ def keep_only(
         )
         source = _with_people(table, types)
         order = "place, own.id" if table in LOGS else "place, own.rowid" if source else "own.rowid"
-        if table == "study_versions":
+        if table in rating_publishing.SOURCES:
+            source, order = rating_publishing.SOURCES[table], "own.rowid"
+        elif table == "study_versions":
             source = "WHERE version IN (SELECT version FROM people)"
         elif table == "events":
             source += """ LEFT JOIN clocks ON (clocks.document_id, clocks.client)

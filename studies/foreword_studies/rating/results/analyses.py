@@ -16,10 +16,24 @@ class Analysis(NamedTuple):
     """Further stored tables with a `round_id`, for `Material.records`."""
     version: int = 1
     """Raise it when the same answers would give other rows."""
+    is_slow: bool = False
+    """The study report does not wait for it, and so cannot read its tables."""
 
 
 ANALYSES: tuple[Analysis, ...] = (
     # The quick ones come first.
+    Analysis("results.agreement", ("round_agreement", "rater_reliability")),
+    Analysis(
+        "results.scores",
+        ("judgement_scores", "item_scores", "system_scores", "mqm_categories"),
+    ),
+    Analysis("results.strengths", ("item_strengths", "system_strengths"), ("pairwise",)),
+    Analysis(
+        "results.labels",
+        ("item_labels", "item_votes", "label_methods", "rater_confusions", "rater_abilities"),
+        ("scales", "categories", "pairwise", "facts", "mqm"),
+    ),
+    Analysis("results.differences", ("system_differences",)),
     Analysis(
         "importance.analysis",
         ("importance_items", "importance_words", "importance_alignment"),
@@ -30,5 +44,6 @@ ANALYSES: tuple[Analysis, ...] = (
         "viewpoints.analysis",
         ("viewpoint_maps", "viewpoint_items", "viewpoint_raters", "viewpoints", "shortlists"),
         ("pairwise",),
+        is_slow=True,
     ),
 )

@@ -1,6 +1,7 @@
 """All that an analysis is told of a round, and what it answers with."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -29,6 +30,7 @@ class Answer(Struct, frozen=True, gc=False):
     correct: bool | None = None
     seconds: float | None = None
     counts: bool = True
+    shown_at: datetime | None = None
 
 
 class Material(Struct, dict=True):

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from foreword.errors import BadInputError
+from foreword_models.aggregation.errors import AggregationError
 from foreword_studies.rating.results.material import Material
 from foreword_studies.store.analysed import PROBLEM
 
@@ -18,7 +19,7 @@ def run(module: str, material: Material) -> dict[str, Any]:
     try:
         for table, row in import_module(f"foreword_studies.rating.{module}").analyse(material):
             tables[table].append(row | {"round_id": material.round.id})
-    except BadInputError as error:
+    except (BadInputError, AggregationError) as error:
         return {PROBLEM: str(error)}
     return tables
 

@@ -21,6 +21,7 @@ from foreword_studies.reporting.wording import number
 WIDTH, HEIGHT, LEFT, TOP = 340, 240, 46, 28
 COLUMN, LETTER = 90, 6.2
 MOST_PEOPLE, MOST_POINTS = 200, 1000
+RANKED_LETTERS = 22
 GOLDEN = 0.618
 """Its multiples spread people evenly across a column, the same way each time."""
 
@@ -77,11 +78,17 @@ class Easel(NamedTuple):
             y = TOP + (bottom - TOP) * (n + 0.65) / len(effects)
             shapes.append(tag("text", "strong", shortened(label, 50), x=12, y=y - 12))
             shapes += _bar(x, y, span)
-        said = "; ".join(
-            f"{label}: {number(span.middle)}, from {number(span.low)} to {number(span.high)}"
-            for label, span in effects
-        )
-        return self._framed(title, f"{axis}. {said}", WIDTH, bottom + 40, shapes)
+        return self._framed(title, f"{axis}. {_spoken(effects)}", WIDTH, bottom + 40, shapes)
+
+    def ranking(self, title: str, axis: str, ranked: Sequence[tuple[str, Span]]) -> Markup:
+        labels = [shortened(label, RANKED_LETTERS) for label, _ in ranked]
+        left, bottom = 12 + LETTER * max(map(len, labels)), TOP + 22 * len(ranked)
+        x = Scale([end for _, span in ranked for end in span], left, WIDTH - 12)
+        shapes = [*bottom_axis(x, TOP, bottom, axis)]
+        for n, (label, (_, span)) in enumerate(zip(labels, ranked, strict=True)):
+            y = TOP + 22 * (n + 0.5)
+            shapes += [tag("text", "strong", label, x=0, y=y + 4), *_bar(x, y, span)]
+        return self._framed(title, f"{axis}. {_spoken(ranked)}", WIDTH, bottom + 40, shapes)
 
     def residuals(self, fitted: Sequence[float], residuals: Sequence[float]) -> list[Markup]:
         spread, size = pstdev(residuals) or 1, len(residuals)
@@ -127,6 +134,13 @@ def strip(span: Span, reach: float) -> Markup:
     cut = Span(*(max(-reach, min(reach, each)) for each in span))
     said = f"From {span.low:.2f} to {span.high:.2f} standard deviations"
     return chart(said, 110, 18, [line("zero", x(0), 0, x(0), 18), *_bar(x, 9, cut)])
+
+
+def _spoken(spans: Sequence[tuple[str, Span]]) -> str:
+    return "; ".join(
+        f"{label}: {number(span.middle)}, from {number(span.low)} to {number(span.high)}"
+        for label, span in spans
+    )
 
 
 def _bar(x: Scale, y: float, span: Span) -> list[Markup]:

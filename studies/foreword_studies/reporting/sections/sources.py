@@ -27,6 +27,10 @@ def blocks(evidence: Evidence, analysis: Analysis) -> Iterator[Block]:
     for finding, settled in analysis.fitted:
         outcome = finding.observed.outcome
         yield Code(f"fit-{outcome.name}", outcome.title, _commands(evidence, finding, settled))
+    yield from queries(evidence)
+
+
+def queries(evidence: Evidence) -> Iterator[Block]:
     yield Heading("Queries")
     for name, sql in evidence.queries.items():
         yield Code(f"sql-{name}", name, sql)
