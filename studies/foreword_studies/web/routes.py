@@ -7,8 +7,8 @@ from foreword_studies.design import routes as design
 from foreword_studies.exporting import routes as exporting
 from foreword_studies.importers import routes as importers
 from foreword_studies.rating.importance import routes as importance
-from foreword_studies.rating.results import routes as results
 from foreword_studies.rating.judging import routes as judging
+from foreword_studies.rating.results import routes as results
 from foreword_studies.rating.rounds import routes as rounds
 from foreword_studies.rating.viewpoints import routes as viewpoints
 from foreword_studies.replay import routes as replay

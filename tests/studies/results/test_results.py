@@ -49,7 +49,9 @@ def test_the_page_leads_with_the_answer_and_calls_no_posterior_calibrated(server
 
 def test_every_download_is_a_query_that_runs(server, rounds):
     made = rounds[0]
-    counts = {name: f"SELECT count(*) FROM ({it.sql(made.id, 'glad')})" for name, it in DOWNLOADS.items()}
+    counts = {
+        name: f"SELECT count(*) FROM ({it.sql(made.id, 'glad')})" for name, it in DOWNLOADS.items()
+    }
     found = vars(ask_all(server, made.study, **counts))
     assert {name for name, [[rows]] in found.items() if not rows} == {"strengths", "errors"}
     assert found["labels"] == found["items"] == [[128]]

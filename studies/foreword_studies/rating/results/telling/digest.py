@@ -25,9 +25,9 @@ SELECT round_id, count(*) FILTER (counted > 0) AS raters, coalesce(sum(counted),
     count(qualification) AS tested, bool_or(status = 'imported') AS is_imported,
     median(seconds) FILTER (counted > 0) AS seconds,
     sum(known) FILTER (counted > 0) AS known,
-    weighted_avg(accuracy, known) FILTER (counted > 0) AS accuracy,
+    weighted_avg(accuracy, if(counted > 0, known, NULL)) AS accuracy,
     sum(repeats) FILTER (counted > 0) AS repeats,
-    weighted_avg(self_agreement, repeats) FILTER (counted > 0) AS self_agreement
+    weighted_avg(self_agreement, if(counted > 0, repeats, NULL)) AS self_agreement
 FROM raters LEFT JOIN rater_reliability USING (round_id, rater) GROUP BY ALL ORDER BY ALL""",
     "agreement": """
 FROM round_agreement ORDER BY round_id, criterion, NOT is_main, basis DESC, level""",
