@@ -54,15 +54,6 @@ def bradley_terry(
         return []
     count, (winner, loser) = len(names), codes.reshape(2, -1)
     drawn = np.zeros(len(winner), np.bool_) if tied is None else np.array(tied, np.bool_)
-    games = np.ones(len(winner)) if weights is None else np.array(weights)
-    games = games[winner != loser]
-    winner, loser, drawn = (each[winner != loser] for each in (winner, loser, drawn))
-    keys = np.minimum(winner, loser) * count + np.maximum(winner, loser)
-    met, pair = distinct(keys)
-    points = np.where(drawn, 0.5, winner < loser)
-    pairs = _Pairs(
-        met // count, met % count, sums(pair, games * points), sums(pair, games * (1 - points))
-    )
     weight = np.ones(len(winner)) if weights is None else np.array(weights, np.float64)
     kept = (winner != loser) & (weight > 0)
     winner, loser, drawn, weight = winner[kept], loser[kept], drawn[kept], weight[kept]
