@@ -189,10 +189,14 @@ TABLE = [
     Row(MAKER, "GET /studies/{study}/transcripts/{participant}"),
     Row(MAKER, "GET /api/studies/{study}/participants/{participant}/recordings/<1>"),
     Row(MAKER, "PUT /api/studies/{study}/participants/{participant}/recordings/<1>/lines/<1>"),
+    Row(MAKER, "GET /studies/{study}/considers"),
+    Row(MAKER, "GET /studies/{study}/probes"),
+    Row(MAKER, "POST /studies/{study}/probes"),
     # Rating rounds
     Row(EXPERIMENTER, "POST /api/rounds"),
     Row(MAKER, "GET /studies/{study}/rounds"),
     Row(MAKER, "GET /studies/{study}/rounds/{round}"),
+    Row(MAKER, "GET /studies/{study}/rounds/{round}/fairness"),
     Row(MAKER, "GET /api/studies/{study}/rounds"),
     Row(MAKER, "POST /api/studies/{study}/rounds"),
     Row(MAKER, "GET /api/studies/{study}/rounds/{round}"),
@@ -224,6 +228,8 @@ TABLE = [
     Row(ANYBODY, "POST /rate/{study}/{rater_key}"),
     Row(ANYBODY, "POST /rate/{study}/{rater_key}/guidelines"),
     Row(ANYBODY, "POST /rate/{study}/{rater_key}/answers"),
+    Row(ANYBODY, "GET /rate/{study}/{rater_key}/lesson"),
+    Row(ANYBODY, "POST /rate/{study}/{rater_key}/lesson/<debrief>"),
     Row(ANYBODY, "GET /rate/{study}/{rater_key}/withdraw"),
     Row(ANYBODY, "POST /rate/{study}/{rater_key}/withdraw", spends="invited"),
     # Taking part

@@ -6,7 +6,6 @@ from foreword_models.aggregation.arrays import Numbers
 from foreword_models.aggregation.intervals import CONFIDENCE, Estimate
 
 TAIL = (1 - CONFIDENCE) / 2
-MOST_PAIRS = 20
 
 
 def student(values: Numbers) -> Estimate:
@@ -22,14 +21,22 @@ def randomised(differences: Numbers) -> Estimate:
     """For pairs whose order a coin chose: all that the exact test by flipping signs lets stand.
 
     Its ends are among the means of all subsets (Hartigan 1969). It takes six pairs to have any.
+    Subsets of one size and sum are counted together, so steps on a scale keep this small.
     """
-    if len(differences) > MOST_PAIRS:
-        raise ValueError(f"The exact interval takes up to {MOST_PAIRS} pairs.")
-    sums, sizes = np.zeros(1), np.zeros(1)
+    if not len(differences):
+        return Estimate(None)
+    subsets = np.zeros(1, complex)  # The sum, and the size as imaginary part.
+    counts: Numbers = np.ones(1)
     for difference in differences:
-        sums, sizes = np.append(sums, sums + difference), np.append(sizes, sizes + 1)
-    means = (sums[1:] / sizes[1:]).round(9) + 0.0  # Thirds that cancel must make a plain zero.
-    if not (outside := int(TAIL * len(sums))):
-        return Estimate(float(means[-1]) if len(means) else None)
-    ordered = np.sort(means)
-    return Estimate(float(means[-1]), float(ordered[outside - 1]), float(ordered[-outside]))
+        grown = np.append(subsets, subsets + difference + 1j)
+        _, first, places = np.unique(grown.round(9), return_index=True, return_inverse=True)
+        subsets, counts = grown[first], np.bincount(places, np.tile(counts, 2)).astype(float)
+    is_some = subsets.imag > 0
+    # Thirds that cancel must make a plain zero.
+    means = (subsets.real[is_some] / subsets.imag[is_some]).round(9) + 0.0
+    mean, order = round(float(differences.mean()), 9), means.argsort()
+    if not (outside := int(TAIL * counts.sum())):
+        return Estimate(mean)
+    below = counts[is_some][order].cumsum()
+    low, high = means[order][below.searchsorted([outside, below[-1] + 1 - outside])].tolist()
+    return Estimate(mean, low, high)

@@ -9,7 +9,7 @@ from foreword.store import workshop
 from foreword.store.workshop import Connection
 from foreword_studies.exporting import readme
 from foreword_studies.exporting.censoring import Censor
-from foreword_studies.exporting.decisions import CONSULTED, DETAILS, PUBLISHED
+from foreword_studies.exporting.decisions import CONSULTED, DETAILS, PUBLISHED, WITHHELD_VIEWS
 from foreword_studies.exporting.orders import ARCHIVE, Order
 from foreword_studies.store import exports, publishing
 from foreword_studies.store.exports import Written
@@ -43,7 +43,7 @@ def _add_tables(db: Connection, order: Order, archive: zipfile.ZipFile) -> list[
     copy, tables, is_public = exports.Copy(db, DATABASE), [], order.wanted.public
     writers = {"parquet": copy.to_parquet, "csv": copy.to_csv}
     for name, is_view in exports.relations(db).items():
-        if is_public and not is_view and name not in PUBLISHED:
+        if is_public and (name in WITHHELD_VIEWS if is_view else name not in PUBLISHED):
             continue
         table = copy.add(name, _withheld(db, name) if is_public else ())
         if is_public and is_view and not table.rows:  # Most are made of tables that are withheld.

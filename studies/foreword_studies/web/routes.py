@@ -6,6 +6,7 @@ from foreword.web.access import experimenters
 from foreword_studies.design import routes as design
 from foreword_studies.exporting import routes as exporting
 from foreword_studies.importers import routes as importers
+from foreword_studies.rating.fairness import routes as fairness
 from foreword_studies.rating.importance import routes as importance
 from foreword_studies.rating.judging import routes as judging
 from foreword_studies.rating.results import routes as results
@@ -13,6 +14,7 @@ from foreword_studies.rating.rounds import routes as rounds
 from foreword_studies.rating.viewpoints import routes as viewpoints
 from foreword_studies.replay import routes as replay
 from foreword_studies.reporting import routes as reporting
+from foreword_studies.reporting.checklist import routes as checklist
 from foreword_studies.simulation import routes as simulation
 from foreword_studies.speech import routes as speech
 from foreword_studies.statistics.power import routes as power
@@ -23,8 +25,10 @@ ROUTES = [
     *joining.ROUTES,
     *taking_part.ROUTES,
     Router("/", route_handlers=[*overview.ROUTES, *studies_api.ROUTES], guards=[experimenters]),
+    *checklist.ROUTES,
     *design.ROUTES,
     *exporting.ROUTES,
+    *fairness.ROUTES,
     *importance.ROUTES,
     *importers.ROUTES,
     *judging.ROUTES,

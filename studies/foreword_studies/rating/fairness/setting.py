@@ -5,7 +5,7 @@ from statistics import fmean
 
 from foreword_studies.rating.scheme import Mark, Scheme
 
-FEWEST_PAIRS, MOST_PAIRS = 6, 16
+FEWEST_PAIRS = 6
 """In each phase. With five, not even a rater who always prefers one label could be told."""
 TEXTS_FOR_A_PAIR = 4
 """Two before, and two after."""
@@ -31,6 +31,17 @@ def objection(scheme: Scheme, texts: int) -> str | None:
     if texts < FEWEST_TEXTS:
         return f"Fair guidance needs {FEWEST_TEXTS} texts to rate, and this round has {texts}."
     return None
+
+
+def most_pairs(steps: int) -> int:
+    """In each phase. A choice of two is quicker than a scale, and tells less."""
+    return 32 if steps == 1 else 16
+
+
+def labelled_turns(scheme: Scheme, texts: int) -> int:
+    """The most that one rater gets."""
+    pairs = min(texts // TEXTS_FOR_A_PAIR, most_pairs(steps(scheme))) if scheme.labels else 0
+    return pairs * TEXTS_FOR_A_PAIR
 
 
 def standing(scheme: Scheme, marks: Sequence[Mark]) -> float:

@@ -8,6 +8,7 @@ from litestar.params import FromPath
 
 from foreword.errors import BadInputError
 from foreword.web.common import Asking, json_body
+from foreword_studies.rating.fairness.course import was_labelled
 from foreword_studies.rating.judging import joining
 from foreword_studies.rating.judging.changes import changes
 from foreword_studies.rating.judging.turns import (
@@ -52,7 +53,8 @@ async def show(request: Asking, study_id: FromPath[str], secret: FromPath[str]) 
     has_rated = any(turn.purpose != "qualification" for turn in panel.turns[rater].values())
     outcome = "nothing" if shown == "finished" and not has_rated else shown
     has_joined = panel.raters[rater].status not in ("invited", *TRYING)
-    return here.page("end.html", outcome=outcome, code=has_joined and panel.completion_code(rater))
+    code = has_joined and panel.completion_code(rater)
+    return here.page("end.html", outcome=outcome, code=code, was_labelled=was_labelled(*here))
 
 
 @post(f"{ADDRESS}/guidelines", status_code=200, request_max_body_size=FORM_BYTES)
@@ -87,7 +89,7 @@ async def withdraw(
     request: Asking, study_id: FromPath[str], secret: FromPath[str]
 ) -> Response[Any]:
     here = await visit(request, study_id, secret)
-    context = here.context() | {"link": "", "is_erased": True}
+    context = here.context() | {"link": "", "is_erased": True, "was_labelled": was_labelled(*here)}
     await erase_rater(*here)
     return rater_page("end.html", outcome="withdrawn", **context)
 

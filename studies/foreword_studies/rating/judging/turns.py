@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from foreword import limits
 from foreword.errors import BadInputError
+from foreword_studies.rating.fairness.setting import labelled_turns
 from foreword_studies.rating.judging.checking import checked
 from foreword_studies.rating.judging.screens import Screen, screen_of, spelled_out
 from foreword_studies.rating.judging.visiting import Visit
@@ -79,4 +80,5 @@ def _most_turns(panel: Panel) -> int:
     scheme, schedule = panel.scheme, panel.schedule
     mixed_in = scheme.repeat_share + (scheme.known_share if schedule.known else 0)
     ratings = ceil(len(schedule.pool.groups) / (1 - mixed_in))
-    return len(schedule.test) + min(ratings, scheme.turns_per_rater)
+    labelled = labelled_turns(scheme, len(schedule.pool.groups))
+    return len(schedule.test) + min(ratings, scheme.turns_per_rater) + labelled

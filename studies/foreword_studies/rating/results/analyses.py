@@ -35,6 +35,12 @@ ANALYSES: tuple[Analysis, ...] = (
     ),
     Analysis("results.differences", ("system_differences",)),
     Analysis(
+        "fairness.analysis",
+        ("fairness_gaps", "fairness_summary"),
+        ("scales", "categories"),
+        ("labelled_texts", "fairness_notices"),
+    ),
+    Analysis(
         "importance.analysis",
         ("importance_items", "importance_words", "importance_alignment"),
         ("importance",),

@@ -13,6 +13,7 @@ from foreword_studies.rating.rounds.pairs import unit_of
 from foreword_studies.rating.rounds.pool import Bag, Group, Pool, Unit
 from foreword_studies.rating.rounds.sides import Sides
 from foreword_studies.rating.scheme import Scheme
+from foreword_studies.store.fairness_tables import PHASES
 from foreword_studies.store.rating_tables import Item, Judgement, Purpose, Rater
 
 Pause = Literal["invited", "guidelines", "failed", "excluded", "closed", "finished", "lesson"]
@@ -44,7 +45,7 @@ class Trail:
 
     @property
     def turns(self) -> int:
-        return self.purposes.total() - self.purposes["qualification"]
+        return self.purposes.total() - sum(self.purposes[it] for it in ("qualification", *PHASES))
 
 
 class Schedule:
@@ -122,6 +123,8 @@ class Schedule:
         if shown.other_item is not None and shown.purpose != "repeat":
             self._sides.note(shown.rater, shown.item, shown.other_item)
         (trail.repeated if shown.purpose == "repeat" else trail.seen).add(unit)
+        if shown.purpose in PHASES:  # A repeat would be coloured by the label.
+            trail.repeated.add(unit)
         trail.purposes[shown.purpose] += 1
         trail.last = unit
 

@@ -1,0 +1,1 @@
+"""The ConSiDERS checklist. The view `considers` fills it in; here it is shown, and probes run."""
