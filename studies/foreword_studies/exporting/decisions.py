@@ -114,13 +114,7 @@ WITHHELD = {
     "rating_guidelines": _QUOTING,
     "rating_examples": _QUOTING,
     "model_reliance": _QUOTING,
-    **dict.fromkeys(("rating_rounds", "rating_guidelines", "rating_examples"), _RATED),
-    **dict.fromkeys(("rating_items", "raters", "judgements", "rating_marks"), _RATED),
-    **dict.fromkeys(("viewpoint_maps", "viewpoint_items", "viewpoint_raters"), _RATED),
-    **dict.fromkeys(("viewpoints", "shortlists", "model_reliance"), _RATED),
-    **dict.fromkeys(("importance_words", "importance_items", "importance_alignment"), _RATED),
-    **dict.fromkeys(("labelled_texts", "fairness_notices"), _RATED),
-    **dict.fromkeys(("fairness_gaps", "fairness_summary"), _RATED),
+    **dict.fromkeys(("labelled_texts", "fairness_notices"), "They tell who was swayed by a label"),
     "recordings": _SPEECH,
     "speech_marks": _SPEECH,
     "transcriptions": _SPEECH,
@@ -133,7 +127,7 @@ WITHHELD = {
     "model_probes": "It serves the checklist, which is withheld",
     "model_texts": "It serves rehearsals only",
 }
-WITHHELD_VIEWS = ("considers", "considers_design")
+WITHHELD_VIEWS = ("considers", "considers_design", "considers_rounds")
 """They would take what is withheld for what was never done."""
 
 DETAILS = (

@@ -14,6 +14,7 @@ from foreword_studies.reporting.evidence import Evidence
 from foreword_studies.reporting.parts import Block, Section, Text
 from foreword_studies.reporting.sections import (
     answers,
+    considers,
     effects,
     measures,
     methods,
@@ -46,6 +47,7 @@ def _sections(evidence: Evidence) -> Iterator[Section]:
     )
     if not evidence.has_design:
         yield rated
+        yield _checklist(evidence)
         yield Section("sources", "Repeating it", list(sources.queries(evidence)))
         return
     analysis = analyse(evidence)
@@ -61,7 +63,12 @@ def _sections(evidence: Evidence) -> Iterator[Section]:
         yield rated
     if evidence.people:
         yield Section("methods", "Methods", list(methods.blocks(evidence, analysis)))
+    yield _checklist(evidence)
     yield Section("sources", "Repeating it", list(sources.blocks(evidence, analysis)))
+
+
+def _checklist(evidence: Evidence) -> Section:
+    return Section("considers", "ConSiDERS checklist", list(considers.blocks(evidence)))
 
 
 def _summary(evidence: Evidence, analysis: Analysis) -> Iterator[Block]:

@@ -11,6 +11,9 @@ COLUMNS = ("Point", "Status", "Evidence, and remedy")
 
 def blocks(evidence: Evidence) -> Iterator[Block]:
     points = [Point(**row) for row in evidence.ask("considers", QUERY)]
+    if not points:
+        yield Text("There is no study file and no rating round to check.")
+        return
     yield Text(
         f"{summary(points)} They follow the six pillars of Elangovan et al. (2024), and are filled "
         "in from the latest study file, all rating rounds and the models' probes, which the plan "
