@@ -100,9 +100,10 @@ async def delete(services: Services, person: str, document_id: str) -> None:
 
 
 async def delete_project(services: Services, person: str, project_id: str) -> None:
+    held = await services.writer.run(collections.all_of, person, project_id)
     await services.writer.run(projects.delete, person, project_id)
     services.cabinet.forget_project(project_id)
-    services.erase_soon()
+    await services.forget_collections([each.id for each in held])
 
 
 def _check(new: NewDocument, segments: list[Segment]) -> None:

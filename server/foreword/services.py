@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
@@ -26,6 +27,9 @@ from foreword.store.writer import Writer
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.pool import ModelPool
 
+if TYPE_CHECKING:
+    from foreword.sharing.team import Team
+
 logger = logging.getLogger(__name__)
 
 
@@ -33,6 +37,8 @@ class Services:
     """One database and all that serves it. The extension's own share the models with `home`."""
 
     annex: Annex
+    has_team = False
+    """Until there is a second account, none of the code for sharing is loaded."""
 
     def __init__(self, settings: Settings, folder: Path, home: "Services | None" = None) -> None:
         self.settings, self.folder, self._home = settings, folder, home
@@ -43,9 +49,8 @@ class Services:
         self.open_documents = OpenDocuments(self.writer)
         self.open_habits = OpenHabits()
         self._turns: Turns = home._turns if home else Turns()
-        derive = partial(extension().derive, self)
         self._mirror = Mirror(database, self.writer, self.open_documents, settings.query_threads)
-        self.queries = Queries(settings, self._mirror, self._turns, derive)
+        self.queries = Queries(settings, self._mirror, self._turns, self._derive)
         self.cabinet = Cabinet(self.writer, self.open_documents)
         self.models: ModelPool = (
             home.models if home else ModelPool(Shelf(settings.models), settings.workers)
@@ -57,12 +62,20 @@ class Services:
     def home(self) -> "Services":
         return self._home or self
 
+    @cached_property
+    def team(self) -> "Team":
+        from foreword.sharing.team import Team
+
+        return Team(self)
+
     async def start(self) -> None:
         await self.writer.start()
         await self.writer.run(documents.recover)
         await self.writer.run(collections.recover)
         if self._home is None:
             await self.directory.load()
+            is_anything_shared = await self.writer.run(collections.any_shares)
+            self.has_team = len(self.directory.accounts) > 1 or is_anything_shared
             await removal.complete_removals(self)
         if await self.writer.run(is_erasure_due):
             self.erase_soon()
@@ -78,6 +91,19 @@ class Services:
         return (
             (self, account.id) if log is None else (await self.annex.log(account, log), EVERYBODY)
         )
+
+    async def _derive(self, person: str, tables: frozenset[str]) -> None:
+        if self.has_team:
+            await self.team.adviser.derive(person, tables)
+        await extension().derive(self, person, tables)
+
+    async def forget_collections(self, collection_ids: list[str]) -> None:
+        """Call after deleting them, or from them, or their shares."""
+        for collection_id in collection_ids:
+            self.cabinet.forget_collection(collection_id)
+        self.erase_soon()
+        if self.has_team:
+            await self.team.follow_deletion(collection_ids)
 
     async def erase_now(self) -> None:
         """If that fails, it is tried again soon."""

@@ -14,6 +14,9 @@ AUTHOR = "the account whose thing it is, and no owner"
 EXPERIMENTER = "experimenters and owners"
 MAKER = "the study's experimenter, and owners"
 OWNER = "owners"
+SHARER = "the account that shares it"
+SHARER_OR_OWNER = "the account that shares it, and owners"
+COMMENTER = "the comment's author, and owners"
 
 
 class Row(NamedTuple):
@@ -101,6 +104,32 @@ TABLE = [
     Row(AUTHOR, "POST /api/rules", json={"document": "{document}", "never": "{word}s"}),
     Row(AUTHOR, "GET /api/rules?project={project}"),
     Row(MEMBER, "GET /api/rules"),
+    # The team
+    Row(MEMBER, "GET /team"),
+    Row(MEMBER, "GET /team/new?document_kind=writing"),
+    Row(AUTHOR, "GET /team/new?collection={glossary}"),
+    Row(AUTHOR, "GET /team/new?document={document}"),
+    Row(MEMBER, "GET /api/shares"),
+    Row(AUTHOR, "POST /api/shares", json={"name": "A preset", "document": "{document}"}),
+    Row(MEMBER, "GET /team/{share}"),
+    Row(MEMBER, "GET /api/shares/{share}"),
+    Row(SHARER, "PATCH /api/shares/{share}"),
+    Row(MEMBER, "GET /api/shares/{share}/entries"),
+    Row(MEMBER, "GET /api/shares/{share}/terms"),
+    Row(SHARER, "DELETE /api/shares/{share}/terms?source=a&target=."),
+    Row(MEMBER, "POST /api/shares/{share}/votes"),
+    Row(MEMBER, "DELETE /api/shares/{share}/votes"),
+    Row(MEMBER, "GET /api/shares/{share}/weights"),
+    Row(MEMBER, "GET /api/shares/{share}/export"),
+    Row(MEMBER, "PUT /api/shares/{share}/rating"),
+    Row(MEMBER, "DELETE /api/shares/{share}/rating"),
+    Row(MEMBER, "POST /api/shares/{share}/comments"),
+    Row(COMMENTER, "DELETE /api/share-comments/{share_comment}"),
+    Row(MEMBER, "GET /api/attachments"),
+    Row(AUTHOR, "POST /api/attachments", json={"share": "{share}", "project": "{project}"}),
+    Row(AUTHOR, "DELETE /api/attachments/{attachment}"),
+    Row(SHARER_OR_OWNER, "DELETE /api/shares/{share}"),
+    Row(MEMBER, "GET /api/recommendations"),
     # Projects
     Row(MEMBER, "POST /projects"),
     Row(AUTHOR, "GET /projects/{project}"),

@@ -52,6 +52,21 @@ class Things:
         return self._imported("glossaries", "csv", f"en,fr\n{self.word},{self.word}")
 
     @cached_property
+    def share(self):
+        """It is for all to see, so it does not hold `word`."""
+        files = {"file": ("open.csv", "en,fr\nopen,ouvert")}
+        glossary = self.http.post("/api/glossaries/import", files=files).json()["id"]
+        return self.http.ask("POST", "/api/shares", name="Open", collection=glossary)["id"]
+
+    @cached_property
+    def share_comment(self):
+        return self.http.ask("POST", f"/api/shares/{self.share}/comments", text="Fine")["id"]
+
+    @cached_property
+    def attachment(self):
+        return self.http.ask("POST", "/api/attachments", share=self.share)["id"]
+
+    @cached_property
     def rule(self):
         return self.http.ask("POST", "/api/rules", never=self.word)["id"]
 

@@ -10,12 +10,12 @@ from tests.support.server import PATIENCE_SECONDS, TOKEN
 
 
 class Client:
-    def __init__(self, server, document, client=None, path=None, **hello):
+    def __init__(self, server, document, client=None, path=None, token=TOKEN, **hello):
         """With a participant's `path`, it sends no token."""
         self.id = client or str(uuid.uuid4())
         self.socket = connect(
             f"ws://127.0.0.1:{server.port}{path or f'/ws/documents/{document}'}",
-            additional_headers={} if path else {"Authorization": f"Bearer {TOKEN}"},
+            additional_headers={} if path else {"Authorization": f"Bearer {token}"},
             proxy=None,
             open_timeout=PATIENCE_SECONDS,
             ping_interval=None,

@@ -14,7 +14,7 @@ _NEAREST_STEMMER = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr", "gl": "pt"}
 _AGGLUTINATING = {"tr", "fi", "hu", "et"}
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 3
-_LONGEST_ACRONYM = 5
+LONGEST_ACRONYM = 5
 _FINAL_VOWEL = re.compile(rf"(?<=.{{{_SHORTEST_STEM}}})[aeiouyáéíýаеиіоуыяь]$")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Snowball also joins words that are only related: `Zahl` and `Zahlung`, `set` and `setting`.
@@ -60,10 +60,10 @@ class Inflection:
     def fit(self, words: list[str], term: list[str]) -> Fit:
         """For words that have the term's stems."""
         shouted = len(term) > 1 and all(map(str.isupper, filter(str.isalpha, term)))
-        shouted = shouted and sum(map(len, term)) > 2 * _LONGEST_ACRONYM
+        shouted = shouted and sum(map(len, term)) > 2 * LONGEST_ACRONYM
         fits = []
         for word, part in zip(words, term, strict=True):
-            acronym = part.isupper() and min(2, len(term)) <= len(part) <= _LONGEST_ACRONYM
+            acronym = part.isupper() and min(2, len(term)) <= len(part) <= LONGEST_ACRONYM
             if acronym and not shouted:
                 fit = {part: Fit.ACRONYM, f"{part}s": Fit.INFLECTED}.get(word, Fit.NONE)
             elif self._lower(word) == self._lower(part):

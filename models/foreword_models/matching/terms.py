@@ -1,10 +1,12 @@
 """Finding a glossary's terms in a source, and their translations in a target."""
 
+import copy
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from foreword_models.catalog.card import base_language
-from foreword_models.matching.inflection import Fit, Inflection
+from foreword_models.matching.inflection import LONGEST_ACRONYM, Fit, Inflection
 from foreword_models.matching.tokens import Token, is_inside_korean_word, tokens
 from foreword_models.prediction.request import Term
 
@@ -22,6 +24,17 @@ class GlossaryEntry(NamedTuple):
     """The translations allowed, the preferred one first."""
     forbidden: tuple[str, ...] = ()
     note: str = ""
+    holder: int = 0
+    """Which of several glossaries it comes from. The lowest is preferred."""
+
+
+def term_key(text: str) -> str:
+    """The same for two ways to type one term. Letter case counts only in an acronym."""
+    words = unicodedata.normalize("NFC", text.replace("’", "'")).split()
+    return " ".join(
+        word if word.isupper() and 1 < len(word) <= LONGEST_ACRONYM else word.casefold()
+        for word in words
+    )
 
 
 class Glossary:
@@ -34,13 +47,38 @@ class Glossary:
         self._by_stems: dict[str, list[GlossaryEntry]] = {}
         self._beginnings: set[str] = set()
         for entry in entries:
-            if len(entry.source) > LONGEST_TERM:
-                continue
-            path = ""
-            for token in tokens(entry.source):
-                self._beginnings.add(path)
-                path += f"{self._source.stem(token.text)} "
-            self._by_stems.setdefault(path, []).append(entry)
+            if len(entry.source) <= LONGEST_TERM:
+                self._by_stems.setdefault(self._open_path(entry.source), []).append(entry)
+
+    def amended(self, changes: Iterable[GlossaryEntry]) -> "Glossary":
+        """A quick copy, in which each change replaces its holder's translations of that term.
+
+        What was forbidden stays so. A change without translations withdraws the term.
+        """
+        new = copy.copy(self)
+        new._by_stems, new._beginnings = dict(self._by_stems), set(self._beginnings)
+        placed = [(new._open_path(change.source), change) for change in changes]
+        for path, change in placed:
+            term = change.holder, term_key(change.source)
+            new._by_stems[path] = [
+                entry._replace(targets=()) if is_replaced else entry
+                for entry in new._by_stems.get(path, ())
+                if not (is_replaced := (entry.holder, term_key(entry.source)) == term)
+                or entry.forbidden
+                or change.targets
+            ]
+        for path, change in placed:
+            if change.targets:
+                entries = (*new._by_stems[path], change)
+                new._by_stems[path] = sorted(entries, key=lambda entry: entry.holder)
+        return new
+
+    def _open_path(self, term: str) -> str:
+        path = ""
+        for token in tokens(term):
+            self._beginnings.add(path)
+            path += f"{self._source.stem(token.text)} "
+        return path
 
     def find(self, source: str) -> list[tuple[Term, str]]:
         """Terms with their notes, in the order of the text. Of two that overlap, the longer."""

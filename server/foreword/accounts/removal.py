@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from foreword.accounts import membership
 from foreword.accounts.records import Account
 from foreword.errors import NotFoundError
-from foreword.store import accounts
+from foreword.store import accounts, collections
 
 if TYPE_CHECKING:
     from foreword.services import Services
@@ -22,12 +22,15 @@ async def remove(services: "Services", by: Account, person: Account) -> None:
 
 async def erase_work(services: "Services", account_id: str) -> None:
     """Safe to repeat. A document at a time, so that others' keys are committed in between."""
+    if services.has_team:
+        await services.team.erase_member(account_id)
     for document_id in await services.writer.run(accounts.document_ids, account_id):
         with suppress(NotFoundError):
             await services.open_documents.delete(account_id, document_id)
+    held = await services.writer.run(collections.all_of, account_id)
     for project_id in await services.writer.run(accounts.erase_the_rest, account_id):
         services.cabinet.forget_project(project_id)
-    services.erase_soon()
+    await services.forget_collections([each.id for each in held])
 
 
 async def complete_removals(services: "Services") -> None:

@@ -159,7 +159,11 @@ class Connection:
             self._guide.follow(row)
             self._tools.close()
             self._assistant.take_up(afresh)
-            self._confide(session.document, Imposed(session.document.assist))
+            imposed = Imposed(session.document.assist)
+            if self._supervisor:
+                self._confide(session.document, imposed)
+            else:
+                self._unsent.put_nowait(imposed)
 
     async def _take(self, session: Session, event: protocol.ClientEvent) -> int:
         while event.seq - self._acknowledged > limits.UNACKNOWLEDGED_EVENTS:

@@ -25,10 +25,11 @@ MAX_IDLE_PROJECTS = 8
 T = TypeVar("T")
 Key = tuple[str, Any]
 """A part, such as `confirmed`, `learned` or a memory's id; and what it is loaded for."""
+_BUILT_ON = {"confirmed": "learned", "glossary": "voted"}
 
 
 class Cabinet:
-    """Each project has its own drawer, so nothing can be served to another."""
+    """Each project has its own drawer, which holds only what is its own or attached to it."""
 
     def __init__(self, writer: Writer, documents: OpenDocuments) -> None:
         self._writer, self._documents = writer, documents
@@ -51,12 +52,19 @@ class Cabinet:
         return Desk(job, [await each for each in loading], await self.glossary(person, job))
 
     async def glossary(self, person: str, job: Document) -> Glossary:
-        async def load() -> Glossary:
-            return await sources.glossary(
-                self._writer, await self._held(person, job, "glossary"), job
-            )
-
-        return await self._once(job, ("glossary", job.languages), load)
+        """A vote changes only a quick copy, so a large glossary is not read again for it."""
+        held = await self._held(person, job, "glossary")
+        made_of = (
+            job.languages,
+            *(it.id for it in held),
+            *((it.entries, it.next_entry) for it in held),
+        )
+        load = partial(sources.glossary, self._writer, held, job)
+        imported = await self._once(job, ("glossary", made_of), load)
+        if not (shares := [each.share_id for each in held if each.share_id]):
+            return imported
+        amend = partial(sources.as_voted, self._writer, imported, held, job)
+        return await self._once(job, ("voted", (*made_of, *shares)), amend)
 
     async def rules(self, person: str, job: Document) -> Rules:
         async def load() -> Rules:
@@ -108,9 +116,27 @@ class Cabinet:
     def forget(self, project_id: str, part: str) -> None:
         """The project's list of memories and glossaries has changed in the store, and this part."""
         drawer = self._drawers.get(project_id, {})
-        parts = ("held", part, "learned" if part == "confirmed" else part)
+        parts = ("held", part, _BUILT_ON.get(part))
         for key in [key for key in drawer if key[0] in parts]:
             del drawer[key]
+        self.version += 1
+
+    def forget_collection(self, collection_id: str) -> None:
+        """In every project, since it may be attached to any."""
+        self._forget_everywhere(
+            lambda part, made_of: (
+                part in ("held", collection_id)
+                or (part in ("glossary", "voted") and collection_id in made_of)
+            )
+        )
+
+    def forget_votes(self, share_id: str) -> None:
+        self._forget_everywhere(lambda part, made_of: part == "voted" and share_id in made_of)
+
+    def _forget_everywhere(self, is_outdated: Callable[[str, Any], bool]) -> None:
+        for drawer in self._drawers.values():
+            for key in [key for key in drawer if is_outdated(*key)]:
+                del drawer[key]
         self.version += 1
 
     def forget_project(self, project_id: str) -> None:
@@ -123,7 +149,7 @@ class Cabinet:
                 loading.cancel()
 
     async def _held(self, person: str, job: Document, kind: str) -> list[Collection]:
-        load = partial(self._writer.run, collections.all_of, person, job.project_id)
+        load = partial(self._writer.run, collections.serving, person, job.project_id)
         everything = await self._once(job, ("held", None), load)
         return [
             each for each in everything if each.kind == kind and each.document_id in (None, job.id)

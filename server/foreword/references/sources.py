@@ -73,8 +73,42 @@ async def glossary(writer: Writer, held: list[Collection], job: Document) -> Glo
     """The newest glossary comes first, so that its terms are the preferred ones."""
     source, target = job.languages
     glossaries = [await variants_of(writer, each) for each in reversed(held)]
-    entries = (entry for variants in glossaries for entry in _terms(variants, source, target))
+    entries = (
+        entry
+        for holder, variants in enumerate(glossaries)
+        for entry in terms_of(variants, source, target, holder)
+    )
     return await asyncio.to_thread(Glossary, entries, source, target)
+
+
+async def as_voted(
+    writer: Writer, imported: Glossary, held: list[Collection], job: Document
+) -> Glossary:
+    """The `glossary` of those held, with what the team has decided in the attached ones."""
+    changes: list[GlossaryEntry] = []
+    for holder, each in enumerate(reversed(held)):
+        if each.share_id:
+            wanted = nearest_sides(each.languages, job)
+            rows = await writer.run(collections.amendments, each.share_id, wanted)
+            changes += [
+                GlossaryEntry(source, translations(target), (), note, holder)
+                for source, target, note in rows
+            ]
+    return await asyncio.to_thread(imported.amended, changes)
+
+
+def nearest_sides(languages: Sequence[str], job: Document) -> Sides:
+    """Another region counts only where there is none that fits."""
+    source, target = (
+        tuple(tag for tag in tags if same_region(tag, wanted)) or tags
+        for tags, wanted in zip(sides(languages, job), job.languages, strict=True)
+    )
+    return source, target
+
+
+def translations(target: str) -> tuple[str, ...]:
+    """A vote may name several that are right, with semicolons between them."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, target.split(";")))))
 
 
 async def variants_of(writer: Writer, collection: Collection) -> list[Variant]:
@@ -90,7 +124,9 @@ def _indexed(entries: Iterable[tuple[EntryKey, str, str]]) -> TranslationMemory[
     return memory
 
 
-def _terms(variants: Iterable[Variant], source: str, target: str) -> Iterator[GlossaryEntry]:
+def terms_of(
+    variants: Iterable[Variant], source: str, target: str, holder: int = 0
+) -> Iterator[GlossaryEntry]:
     for _, grouped in groupby(variants, lambda variant: variant.entry):
         entry = list(grouped)
         targets = _in_language(entry, target, source)
@@ -98,7 +134,7 @@ def _terms(variants: Iterable[Variant], source: str, target: str) -> Iterator[Gl
         forbidden = tuple(composed(term.text) for term in targets if term.forbidden)
         for term in _in_language(entry, source, target) if targets else ():
             notes = dict.fromkeys(each.note for each in (term, *targets) if each.note)
-            yield GlossaryEntry(term.text, allowed, forbidden, "\n".join(notes))
+            yield GlossaryEntry(term.text, allowed, forbidden, "\n".join(notes), holder)
 
 
 def _in_language(entry: list[Variant], language: str, opposite: str) -> list[Variant]:

@@ -51,20 +51,14 @@ async def store(
 async def delete(services: Services, person: str, kind: Kind, collection_id: str) -> None:
     collection = await services.writer.run(collections.get, person, kind, collection_id)
     await services.writer.run(collections.delete, "id", collection_id)
-    _forget(services, collection)
+    await services.forget_collections([collection.id])
 
 
 async def delete_entry(services: Services, person: str, collection_id: str, entry: int) -> None:
     collection = await services.writer.run(collections.get, person, None, collection_id)
     if 0 <= entry < collection.next_entry:
         await services.writer.run(collections.delete_entry, collection_id, entry)
-        _forget(services, collection)
-
-
-def _forget(services: Services, collection: Collection) -> None:
-    part = collection.id if collection.kind == "memory" else collection.kind
-    services.cabinet.forget(collection.project_id, part)
-    services.erase_soon()
+        await services.forget_collections([collection.id])
 
 
 async def add_term(

@@ -11,11 +11,19 @@ from duckdb import DuckDBPyConnection
 from foreword.clock import now
 from foreword.errors import NotFoundError
 from foreword.formats.content import Variant
+from foreword.languages import same_language
 from foreword.text.log import to_json
+from foreword_models.matching.terms import term_key
 
 Kind = Literal["memory", "glossary"]
 Sides = tuple[tuple[str, ...], tuple[str, ...]]
 """The language tags that count as a job's source, and as its target."""
+_COLUMNS = """collections.id, collections.project_id, document_id, collections.kind,
+    collections.name, languages::VARCHAR[], entries, next_entry, collections.created_at"""
+_OF_A_SHARE = (
+    *("share_attachments", "share_ratings", "share_comments"),
+    *("term_votes", "term_states", "term_weights"),
+)
 
 
 class Collection(NamedTuple):
@@ -30,6 +38,8 @@ class Collection(NamedTuple):
     next_entry: int
     """Entries are numbered from 0, and a deleted one leaves a gap."""
     created_at: datetime
+    share_id: str | None = None
+    """The share by which it is attached to the project that it serves."""
 
 
 def begin(
@@ -66,9 +76,10 @@ def finish(db: DuckDBPyConnection, collection_id: str, languages: list[str], add
 def add_entry(
     db: DuckDBPyConnection, owner: str, project_id: str, name: str, entry: Sequence[Variant]
 ) -> None:
-    """To the project's glossary of this name, which is made if need be."""
+    """To the project's glossary of this name, which is made if need be. A shared one gets none."""
+    shared = {id for (id,) in db.execute("SELECT collection_id FROM shares").fetchall()}
     held = (each for each in all_of(db, owner, project_id) if each.kind == "glossary")
-    known = next((each for each in held if each.name == name), None)
+    known = next((each for each in held if each.name == name and each.id not in shared), None)
     collection_id = known.id if known else begin(db, owner, project_id, "glossary", name, None)
     count, languages = (known.next_entry, known.languages) if known else (0, [])
     append(db, collection_id, [variant._replace(entry=count) for variant in entry])
@@ -79,14 +90,47 @@ def add_entry(
 def all_of(db: DuckDBPyConnection, owner: str, project_id: str | None = None) -> list[Collection]:
     """The oldest first."""
     rows = db.execute(
-        """SELECT id, project_id, document_id, kind, name, languages::VARCHAR[], entries,
-            next_entry, created_at
-        FROM collections
+        f"""SELECT {_COLUMNS} FROM collections
         WHERE owner = ? AND project_id = coalesce(?, project_id) AND entries IS NOT NULL
         ORDER BY created_at""",
         [owner, project_id],
     ).fetchall()
     return [Collection(*row) for row in rows]
+
+
+def serving(db: DuckDBPyConnection, owner: str, project_id: str) -> list[Collection]:
+    """What is attached to the project, under the name that it is shared by, and then its own."""
+    rows = db.execute(
+        f"""SELECT {_COLUMNS}, shares.id, shares.name FROM share_attachments AS attached
+        JOIN shares ON shares.id = share_id JOIN collections ON collections.id = collection_id
+        WHERE attached.owner = ? AND attached.project_id = ? ORDER BY attached.created_at""",
+        [owner, project_id],
+    ).fetchall()
+    attached = {row[0]: Collection(*row[:-1])._replace(name=row[-1]) for row in rows}
+    own = [attached.pop(each.id, each) for each in all_of(db, owner, project_id)]
+    return [*attached.values(), *own]
+
+
+def amendments(db: DuckDBPyConnection, share_id: str, sides: Sides) -> list[tuple[str, str, str]]:
+    """Where the votes depart from the glossary: a source, any validated target, and a note."""
+    return db.execute(
+        """SELECT source, if(state = 'validated', target, ''), note FROM term_states
+        WHERE share_id = ? AND list_contains(?, source_lang) AND list_contains(?, target_lang)
+            AND state != 'proposed' AND NOT (state = 'validated' AND as_imported)""",
+        [share_id, *map(list, sides)],
+    ).fetchall()
+
+
+def any_shares(db: DuckDBPyConnection) -> bool:
+    return bool(db.execute("SELECT 1 FROM shares LIMIT 1").fetchall())
+
+
+def unshare(db: DuckDBPyConnection, share_id: str) -> None:
+    for table in _OF_A_SHARE:
+        db.execute(f"DELETE FROM {table} WHERE share_id = ?", [share_id])
+    db.execute("DELETE FROM shares WHERE id = ?", [share_id])
+    db.execute("DELETE FROM share_recommendations; DELETE FROM recommender_standings")
+    db.execute("UPDATE meta SET erasure_due = true")
 
 
 def get(db: DuckDBPyConnection, owner: str, kind: Kind | None, collection_id: str) -> Collection:
@@ -146,6 +190,10 @@ def pairs(
 def delete(
     db: DuckDBPyConnection, column: Literal["id", "project_id", "document_id"], id: str
 ) -> None:
+    shared = f"""SELECT id FROM shares
+        WHERE collection_id IN (SELECT id FROM collections WHERE {column} = ?)"""
+    for (share_id,) in db.execute(shared, [id]).fetchall():
+        unshare(db, share_id)
     db.execute(
         f"""DELETE FROM collection_texts WHERE collection_id IN (
             SELECT id FROM collections WHERE {column} = $id
@@ -157,10 +205,29 @@ def delete(
 
 
 def delete_entry(db: DuckDBPyConnection, collection_id: str, entry: int) -> None:
-    query = "DELETE FROM collection_texts WHERE collection_id = ? AND entry = ? RETURNING 1"
-    if db.execute(query, [collection_id, entry]).fetchall():
+    query = (
+        "DELETE FROM collection_texts WHERE collection_id = ? AND entry = ? RETURNING lang, text"
+    )
+    if texts := db.execute(query, [collection_id, entry]).fetchall():
+        _delete_votes(db, collection_id, texts)
         db.execute("UPDATE collections SET entries = entries - 1 WHERE id = ?", [collection_id])
         db.execute("UPDATE meta SET erasure_due = true")
+
+
+def _delete_votes(db: DuckDBPyConnection, collection_id: str, terms: list[tuple[str, str]]) -> None:
+    """They repeat the entry's words, and so must go with it."""
+    for share_id, voted_in in db.execute(
+        """SELECT DISTINCT share_id, source_lang FROM term_weights
+        WHERE share_id IN (SELECT id FROM shares WHERE collection_id = ?)""",
+        [collection_id],
+    ).fetchall():
+        keys = [term_key(text) for lang, text in terms if same_language(lang, voted_in)]
+        for table in ("term_votes", "term_states"):
+            db.execute(
+                f"""DELETE FROM {table}
+                WHERE share_id = ? AND source_lang = ? AND list_contains(?::VARCHAR[], term)""",
+                [share_id, voted_in, keys],
+            )
 
 
 def recover(db: DuckDBPyConnection) -> None:

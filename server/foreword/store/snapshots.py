@@ -10,13 +10,29 @@ from typing import NamedTuple
 
 import duckdb
 
+from foreword.accounts import FIRST_OWNER
 from foreword.errors import StorageError
 from foreword.extension import extension
 from foreword.store.database import NO_EXTENSIONS, Database, literal
 from foreword.store.schema import MIGRATIONS, VIEWS
 from foreword.text.log import LOGS
 
-TABLES = ("meta", "projects", "documents", "segments", *LOGS, *extension().tables)
+_OPEN_TO_THE_TEAM = (
+    *("shares", "share_ratings", "share_comments", "recommender_standings"),
+    *("term_votes", "term_states", "term_weights"),
+)
+TEAM_TABLES = {
+    **{table: f"FROM {table}" for table in _OPEN_TO_THE_TEAM},
+    "share_attachments": "FROM share_attachments WHERE owner = $owner",
+    "share_recommendations": "FROM share_recommendations WHERE owner = $owner",
+    # The first owner has no row among the accounts until they change their name.
+    "team_members": f"""SELECT owner, coalesce(name, '{FIRST_OWNER.name}') FROM (
+            SELECT owner FROM shares UNION SELECT owner FROM term_weights
+            UNION SELECT owner FROM share_ratings UNION SELECT owner FROM share_comments
+        ) LEFT JOIN accounts ON id = owner""",
+}
+"""Each with the rows that a member may see."""
+TABLES = ("meta", "projects", "documents", "segments", *LOGS, *TEAM_TABLES, *extension().tables)
 EVERYBODY = "all"
 """Asks for a whole database, which has no secrets between those who may query it."""
 
@@ -113,6 +129,7 @@ class Snapshots:
                 WHERE database_name = current_database() AND table_name IN (SELECT unnest(?))""",
                 [TABLES],
             ).fetchall()
+        definitions.append(("CREATE TABLE team_members (id VARCHAR, name VARCHAR);",))
         path.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect(path, config={"threads": "1", **NO_EXTENSIONS}) as snapshot:
             snapshot.execute(f"BEGIN; {''.join(sql for (sql,) in definitions)} {VIEWS}; COMMIT")
@@ -130,9 +147,12 @@ def _catch_up(db: duckdb.DuckDBPyConnection, person: str, tables: frozenset[str]
     db.begin()
     try:
         for statement in _CATCH_UP:
-            db.execute(statement, {"owner": person} if "$owner" in statement else None)
+            _execute(db, statement, person)
         for table in tables & ({"meta"} | (_WHOLE if person == EVERYBODY else set())):
             db.execute(f"DELETE FROM snapshot.{table}; INSERT INTO snapshot.{table} FROM {table}")
+        for table in tables.intersection(TEAM_TABLES):
+            db.execute(f"DELETE FROM snapshot.{table}")
+            _execute(db, f"INSERT INTO snapshot.{table} {TEAM_TABLES[table]}", person)
         if tables.intersection(_DERIVED):
             _catch_up_derived(db)
         for log in tables.intersection(LOGS):
@@ -147,6 +167,10 @@ def _catch_up(db: duckdb.DuckDBPyConnection, person: str, tables: frozenset[str]
         db.rollback()
         raise
     db.commit()
+
+
+def _execute(db: duckdb.DuckDBPyConnection, statement: str, person: str) -> None:
+    db.execute(statement, {"owner": person} if "$owner" in statement else None)
 
 
 def _catch_up_derived(db: duckdb.DuckDBPyConnection) -> None:

@@ -29,6 +29,7 @@ from foreword.web import (
     sign_in,
     sql,
 )
+from foreword.web.common import open_team
 from foreword_frontend import STATIC, TEMPLATES
 
 
@@ -56,7 +57,7 @@ def create_app(services: Services) -> Litestar:
         references,
     ):
         routes += module.ROUTES
-    return Litestar(
+    app = Litestar(
         routes,
         state=State({"services": services}),
         template_config=TemplateConfig(instance=templates),
@@ -65,3 +66,6 @@ def create_app(services: Services) -> Litestar:
         openapi_config=None,
         logging_config=None,
     )
+    if services.has_team:
+        open_team(app)
+    return app

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
-from litestar import Request, Response
+from litestar import Litestar, Request, Response, Router
 from litestar.connection import ASGIConnection
 from litestar.response import Template
 
@@ -21,6 +21,14 @@ Asking = Request[str, Account, Any]
 def services_of(connection: ASGIConnection[Any, Any, Any, Any]) -> Services:
     services: Services = connection.app.state.services
     return services
+
+
+def open_team(app: Litestar) -> None:
+    """Its routes come with the second account, so a lone writer's server never loads them."""
+    from foreword.web.team import ROUTES
+
+    app.state.services.has_team = True
+    app.register(Router("/", route_handlers=ROUTES))
 
 
 async def json_body(request: Asking, shape: type[T]) -> T:

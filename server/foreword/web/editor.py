@@ -33,6 +33,7 @@ async def show(request: Asking, document_id: FromPath[str]) -> Template:
         request,
         "editor.html",
         project=await services.writer.run(projects.get, request.user, document.project_id),
+        team=services.has_team and await services.team.beside(request.user, document),
         socket=f"/ws/documents/{document.id}?as={request.user}",
         **await editor_context(services, request.user, document),
         **_model_line(document, services.models, retry=True),

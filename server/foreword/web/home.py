@@ -51,6 +51,7 @@ async def show(request: Asking, project_id: FromPath[str | None] = None) -> Temp
         collections=await services.writer.run(collections.all_of, request.user, project.id),
         languages=languages.offered(*pair),
         pair=pair,
+        team=services.has_team and await services.team.around(request.user, project.id),
         accepted={
             "job": ",".join(registry.FORMATS),
             "memory": ",".join(MEMORY_READERS),

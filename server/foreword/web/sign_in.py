@@ -14,7 +14,7 @@ from foreword.accounts.directory import LIFETIMES
 from foreword.accounts.records import LINKS, Credential
 from foreword.errors import StorageError
 from foreword.services import Services
-from foreword.web.common import Asking, services_of
+from foreword.web.common import Asking, open_team, services_of
 
 WELCOME = "/welcome/"
 DEAD_LINK = (
@@ -63,6 +63,8 @@ async def accept(request: Asking, key: FromPath[str]) -> Redirect:
     directory = services_of(request).directory
     if (link := directory.find(key, *LINKS)) is None:
         raise NotAuthorizedException(DEAD_LINK)
+    if link.kind == "invitation" and not services_of(request).has_team:
+        open_team(request.app)
     return await _let_in(request, membership.follow(directory, link, _browser(request)))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from foreword.meanings import meaning
 from foreword.spreadsheets import to_csv
 from foreword.store import workshop
+from foreword.store.snapshots import TEAM_TABLES
 from foreword.store.workshop import Connection
 from foreword_studies.exporting import readme
 from foreword_studies.exporting.censoring import Censor
@@ -43,6 +44,8 @@ def _add_tables(db: Connection, order: Order, archive: zipfile.ZipFile) -> list[
     copy, tables, is_public = exports.Copy(db, DATABASE), [], order.wanted.public
     writers = {"parquet": copy.to_parquet, "csv": copy.to_csv}
     for name, is_view in exports.relations(db).items():
+        if name in TEAM_TABLES:
+            continue
         if is_public and (name in WITHHELD_VIEWS if is_view else name not in PUBLISHED):
             continue
         table = copy.add(name, _withheld(db, name) if is_public else ())

@@ -1,0 +1,1 @@
+"""What the server's accounts share on purpose. Nothing imports it while there is only one."""
