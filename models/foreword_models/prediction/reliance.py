@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from foreword_models.engines.translator import TranslatorEngine
-from foreword_models.errors import TooMuchTextError
+from foreword_models.errors import ModelError, TooMuchTextError
 from foreword_models.tags import without_tags
 from foreword_models.words import WORD, Span
 
@@ -32,6 +32,8 @@ def reliance(
     before, path = (engine.vocabulary.encode(_plain(text[:end])) for end in focus)
     # A token that begins before the word and reaches into it counts as the word's.
     start = Prefix.similarity(before, path)
+    if start == len(path):
+        raise ModelError("The focus holds nothing that the model reads.")
     sources = [source, *(source[:begin] + source[end:] for begin, end in spans)]
     whole, *without = engine.score_sources([prompt + _plain(s) for s in sources], path, start)
     return Reliance(whole, [whole - each for each in without])

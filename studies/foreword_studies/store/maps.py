@@ -40,17 +40,18 @@ def keep(db: DuckDBPyConnection, made: Sequence[ModelMap]) -> None:
 
 
 def unmapped(db: DuckDBPyConnection, round_id: str) -> list[Row]:
-    """The items that lack a model's map, with their languages and the model of their condition."""
+    """The items that lack a model's map, by their languages and the model of their condition."""
     return _rows(
         db,
-        """SELECT item, first_assist ->> 'model' AS model, participants.version,
+        """SELECT list(item ORDER BY item) AS items,
+            first_assist ->> 'model' AS model, participants.version,
             coalesce(documents.source_lang, rating_rounds.source_lang) AS source_lang,
             coalesce(documents.target_lang, rating_rounds.target_lang) AS target_lang
         FROM rating_items ANTI JOIN model_reliance USING (round_id, item)
         JOIN rating_rounds ON rating_rounds.id = round_id
         LEFT JOIN documents ON documents.id = document_id
         LEFT JOIN participants ON participants.id = participant_id
-        WHERE round_id = ? AND role = 'rating' AND focus IS NOT NULL ORDER BY item""",
+        WHERE round_id = ? AND role = 'rating' AND focus IS NOT NULL GROUP BY ALL ORDER BY items""",
         round_id,
     )
 

@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 
 from foreword_models.catalog.card import Card
 from foreword_models.engines.loading import load_engine
-from foreword_models.errors import TooMuchTextError
+from foreword_models.errors import ModelError, TooMuchTextError
 from foreword_models.prediction.reliance import reliance
 from foreword_models.tags import tag_character
 from foreword_studies.rating.importance.analysis import ceiling, spearman
@@ -65,6 +65,8 @@ def test_a_fall_is_what_scoring_one_source_at_a_time_gives(engine):
     assert found.falls[3] == pytest.approx(whole - without, abs=0.5)
     bold = f"The {tag_character('open', 1)}shop{tag_character('close', 1)} is not open today."
     assert reliance(engine, PROMPT, bold, SHOP.text, SHOP.focus) == found
+    with pytest.raises(ModelError, match="holds nothing"):
+        reliance(engine, PROMPT, SHOP.source, SHOP.text, (2, 3))
     with pytest.raises(TooMuchTextError, match="150 source words"):
         reliance(engine, PROMPT, "word " * 151, SHOP.text, SHOP.focus)
 

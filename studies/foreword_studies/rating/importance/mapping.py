@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import defaultdict
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -50,12 +49,10 @@ class Mapping:
             await writer.run(maps.forget_other_models, id, picked.name, picked.revision)
         used = await writer.read(maps.models_used, id)
         begun = next((each["model"] for each in used if not each["is_pinned"]), None)
-        due: dict[Origin, list[int]] = defaultdict(list)
-        for row in await writer.read(maps.unmapped, id):
-            origin = Origin(*(row[name] for name in Origin._fields))
-            due[origin].append(row["item"])
-            self.total += 1
-        for origin, numbers in due.items():
+        due = await writer.read(maps.unmapped, id)
+        self.total = sum(len(group["items"]) for group in due)
+        for group in due:
+            numbers, origin = group.pop("items"), Origin(**group)
             try:
                 chosen = await choose(panel.fieldwork, origin, picked.name if picked else begun)
                 await self._map(panel, numbers, origin, *chosen)

@@ -11,7 +11,7 @@ from msgspec import structs
 from foreword_models.catalog.card import Card
 from foreword_models.engines.loading import load_engine
 from foreword_models.engines.translator import TranslatorEngine
-from foreword_models.errors import TooMuchTextError
+from foreword_models.errors import ModelError
 from foreword_models.prediction.reliance import reliance
 from foreword_studies.rating.importance.batch import Batch, Sentence
 from foreword_studies.store.maps import ModelMap
@@ -25,7 +25,7 @@ def _engine(folder: Path) -> TranslatorEngine:
 def _filled(engine: TranslatorEngine, sentence: Sentence) -> ModelMap:
     try:
         found = reliance(engine, sentence.prompt, sentence.source, sentence.text, sentence.focus)
-    except TooMuchTextError as error:
+    except ModelError as error:
         return structs.replace(sentence.blank, problem=str(error))
     falls = tuple(round(fall, 4) for fall in found.falls)
     return structs.replace(sentence.blank, log_probability=found.log_probability, falls=falls)

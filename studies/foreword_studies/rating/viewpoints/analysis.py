@@ -1,6 +1,7 @@
 """One map for each family and criterion of a pairwise round."""
 
 from collections import defaultdict
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ def analyse(material: Material) -> Rows:
             yield table, row | {"map": number}
 
 
-def _obstacle(items: int, raters: int, votes: int, groups: int) -> str | None:
+def _obstacle(items: int, raters: int, votes: int, pairs: int, groups: int) -> str | None:
     if groups > 1:
         return (
             f"These items fall into {groups} groups that were never compared with one another, "
@@ -47,13 +48,14 @@ def _obstacle(items: int, raters: int, votes: int, groups: int) -> str | None:
         )
     if not LEAST_ITEMS <= items <= MOST_ITEMS:
         return f"A map holds {LEAST_ITEMS} to {MOST_ITEMS} items, and these are {items:,}."
-    if raters < LEAST_RATERS:
-        return f"Two viewpoints take at least {LEAST_RATERS} raters, and {raters} have chosen."
     if votes < VOTES_PER_ITEM * items:
         return (
             f"A map of {items} items needs {VOTES_PER_ITEM * items:,} votes that are no ties, and "
-            f"there are {votes:,}. With fewer, one ranking for everybody foretells choices better."
+            f"there are {votes:,}. With fewer, one ranking for everybody foretells choices better. "
+            f"Ask for at least {ceil(VOTES_PER_ITEM * items / pairs)} raters of each pair."
         )
+    if raters < LEAST_RATERS:
+        return f"Two viewpoints take at least {LEAST_RATERS} raters, and {raters} have chosen."
     return None
 
 
@@ -67,7 +69,8 @@ def _map(family: str, criterion: str, choices: list[Choice]) -> Rows:
     decided = [choice for choice in choices if not choice.is_tie]
     raters, voters = np.unique([choice.rater for choice in decided], return_inverse=True)
     sizes = {"items": len(items), "raters": len(raters), "votes": len(decided)}
-    reason = _obstacle(**sizes, groups=max(each.group for each in strengths))
+    met = {frozenset(choice[:2]) for choice in choices}
+    reason = _obstacle(**sizes, pairs=len(met), groups=max(each.group for each in strengths))
     rows = [
         {"item": item, "strength": score, "strength_rank": rank}
         for item, score, rank in zip(items, scores, ranks, strict=True)
