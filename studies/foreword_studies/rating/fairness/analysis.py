@@ -45,8 +45,12 @@ def _summary(whom: str, gaps: list[dict[Phase, float]]) -> Rows:
     measures["change"] = [each["after"] - each["before"] for each in gaps if len(each) == 2]
     for measure, values in measures.items():
         if values:
-            figures = dict(zip(("gap", "low", "high"), student(np.array(values)), strict=True))
+            # Equal gaps are a coincidence, and no ground for an interval without width.
+            gap, low, high = student(np.array(values if len(set(values)) > 1 else values[:1]))
             # The first gap put a rater in their group, so its luck is in that group's mean.
             is_selected = whom != "all" and measure != "after"
             what = {"whom": whom, "measure": measure, "is_selected": is_selected}
-            yield "fairness_summary", what | {"raters": len(values)} | figures
+            yield (
+                "fairness_summary",
+                what | {"raters": len(values), "gap": gap, "low": low, "high": high},
+            )

@@ -24,7 +24,7 @@ def blocks(evidence: Evidence) -> Iterator[Block]:
         rows = [
             [
                 it.statement,
-                it.status.capitalize(),
+                it.status.capitalize().replace(" met", "\u00a0met"),
                 it.evidence + f"\n→ {it.remedy}" * bool(it.remedy),
             ]
             for it in own
