@@ -135,7 +135,7 @@ def test_errors_are_marked_at_their_code_points(server, study, context):
     ]
 
 
-def test_pairs_facts_and_words_that_matter(server, study, context):
+def test_pairs_facts_and_words_that_matter(server, study, context, clock):
     pair = [{"source": "A", "text": f"The {colour} cat"} for colour in ("red", "old")]
     paired = add_round(server, "pairwise", pair, study)
     page = at_desk(context, server, paired)
@@ -146,11 +146,13 @@ def test_pairs_facts_and_words_that_matter(server, study, context):
     item = {"text": "A cat", "facts": ["It is a cat.", "It is red.", MARKUP]}
     facts = add_round(server, "facts", [item], study)
     page = at_desk(context, server, facts)
-    press(page, "1")
+    press(page, "1 1")  # No time passes between the two.
     expect(page.locator("#task legend:visible")).to_have_text(["Fact 2 of 3 It is red."])
-    page.get_by_role("radio", name="contradicts").click()
+    page.get_by_role("radio", name="contradicts").dblclick()
     expect(page.locator("#task legend:visible")).to_contain_text([MARKUP])
+    expect(page.locator("#task :checked")).to_have_count(2)
     press(page, "3")
+    clock.resume()
     assert not violations(page)
     finish(page)
 

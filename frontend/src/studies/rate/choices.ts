@@ -5,6 +5,8 @@ import { codesFor, Dial, isDigit } from "./keys.ts";
 import { keycap, make } from "./make.ts";
 import type { Mark, Question, Screen, Task } from "./screen.ts";
 
+const DOUBLED_MS = 200;
+
 interface Row {
   question: Question;
   codes: string[];
@@ -53,14 +55,15 @@ export class Choices implements Task {
   }
 
   focus(): void {
-    this.goTo(this.current);
+    this.setCurrent(this.current);
+    const inputs = this.rows[this.current]?.inputs ?? [];
+    (inputs.find((input) => input.checked) ?? inputs[0])?.focus({ preventScroll: true });
   }
 
   protected goTo(index: number): void {
-    this.setCurrent(Math.max(0, Math.min(index, this.rows.length - 1)));
-    const row = this.rows[this.current];
-    (row?.inputs.find((input) => input.checked) ?? row?.inputs[0])?.focus({ preventScroll: true });
-    row?.group.scrollIntoView({ block: "nearest" });
+    this.current = Math.max(0, Math.min(index, this.rows.length - 1));
+    this.focus();
+    this.rows[this.current]?.group.scrollIntoView({ block: "nearest" });
   }
 
   protected setCurrent(index: number): void {
@@ -98,7 +101,8 @@ export class Choices implements Task {
     group.addEventListener("change", this.#changed);
     group.addEventListener("click", ({ detail }) => {
       // Arrows click too, with no detail, and they must stay within the question.
-      if (detail && inputs.some((input) => input.matches(":focus:checked"))) this.goTo(index + 1);
+      if (detail === 1 && inputs.some((input) => input.matches(":focus:checked")))
+        this.goTo(index + 1);
     });
     return { question, codes, group, inputs };
   }
@@ -107,6 +111,7 @@ export class Choices implements Task {
 /** Seen together, facts would be judged as a whole, and by how well the text reads. */
 export class Facts extends Choices {
   readonly #steps: HTMLButtonElement[];
+  #last = { key: "", at: 0 };
 
   constructor(screen: Screen, draft: Mark[] | null, changed: () => void) {
     super(screen, draft, changed);
@@ -117,6 +122,14 @@ export class Facts extends Choices {
     strip.append(...this.#steps);
     element("#task").append(strip);
     element("#task").onchange = () => this.setCurrent(this.current);
+    element("#task").onclick = ({ detail }) => detail < 2;
+  }
+
+  /** The next fact appears under the same key or pointer, so a doubled one would answer it unread. */
+  override press(key: string): boolean {
+    const isDoubled = key === this.#last.key && performance.now() - this.#last.at < DOUBLED_MS;
+    this.#last = { key, at: performance.now() };
+    return (isDigit(key) && isDoubled) || super.press(key);
   }
 
   protected override setCurrent(current: number): void {

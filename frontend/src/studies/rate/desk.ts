@@ -76,8 +76,9 @@ export class Desk {
     const total = Math.max(turn.total, turn.done + 1);
     Object.assign(element("progress"), { max: total, value: turn.done });
     element("#count").textContent = `${turn.done + 1} of up to ${total}`;
-    element("#desk").dataset.turn = turn.turn;
+    element("#judging").dataset.turn = turn.turn;
     scrollTo(0, 0);
+    element("#task").scrollTop = 0;
     this.task.focus();
     announce(`Item ${turn.done + 1}.\n${spoken(turn.screen)}`);
   }
@@ -94,7 +95,8 @@ export class Desk {
     this.#drawer.keep({ ...answer, isSent: true });
     const outcome = await exchange(this.#link, () => say(UNREACHABLE), answer);
     this.#drawer.drop(turn);
-    this.#follow(outcome);
+    // After a reload, feedback may be about the item before the one that is shown.
+    this.#follow(outcome.feedback && turn !== this.#turn.turn ? {} : outcome);
   }
 
   #follow({ go, next, feedback, refusal, remark }: Outcome): void {

@@ -81,9 +81,12 @@ export class Menu {
   #draw(): void {
     const [menu, { title = "", entries = [] } = {}] = [element("#menu"), this.#pages.at(-1)];
     const [codes, hadFocus] = [codesOf(entries), menu.contains(document.activeElement)];
-    const buttons = entries.map(({ name, hint = "", pick }, index) =>
-      Object.assign(button(codes[index] ?? "", name, pick), { title: hint }),
-    );
+    const buttons = entries.map(({ name, hint = "", pick }, index) => {
+      const made = button(codes[index] ?? "", name, pick);
+      if (hint && this.isMidway) made.append(make("small", { dir: "auto" }, hint));
+      else made.title = hint;
+      return made;
+    });
     if (this.isMidway) buttons.push(button("Esc", "Back", () => this.back()));
     this.#dial.reset();
     element("#menu-title").textContent = title;

@@ -5,13 +5,16 @@ import { make } from "./make.ts";
 import { overlap, type Passage, type Screen, type Span } from "./screen.ts";
 import { cells } from "./units.ts";
 
+const LONG_CHARACTERS = 600;
+
 export interface Cell {
   span: Span;
   node: HTMLElement;
 }
 
 export function draw(holder: HTMLElement, passage: Passage, cuts: Span[] = []): Cell[] {
-  const [points, whole] = [[...passage.text], document.createDocumentFragment()];
+  // Chromium takes far longer to remove thousands of cells singly than the one block around them.
+  const [points, whole] = [[...passage.text], make("div")];
   const drawn = cells(points.length, [...passage.highlights, ...cuts]).map((span) => {
     const tag = passage.highlights.some((highlight) => overlap(highlight, span)) ? "mark" : "span";
     return { span, node: whole.appendChild(make(tag, {}, points.slice(...span).join(""))) };
@@ -31,6 +34,7 @@ export function showTexts({ source, texts, label }: Screen): void {
     element(`section:has(> #${id})`).hidden = !passage || (id === "source" && !passage.text);
     if (passage) draw(holder, passage);
   }
+  element("#judging").classList.toggle("long", source.text.length > LONG_CHARACTERS);
   element("#label").textContent = label ?? "";
   element("#label").hidden = !label;
 }

@@ -71,10 +71,15 @@ export class Picker {
   paint(washes = this.#washes): void {
     this.#washes = washes;
     const cuts = [...this.#units, ...washes.map(({ span }) => span)];
-    this.#cells = draw(this.holder, this.passage, cuts);
+    const drawn = new Set(this.#cells.flatMap(({ span }) => span));
+    // Laying out a long text again takes far longer than colouring it.
+    if (!cuts.flat().every((cut) => drawn.has(cut))) {
+      this.#cells = draw(this.holder, this.passage, cuts);
+    }
     for (const { span, node } of this.#cells) {
-      const over = washes.filter((wash) => overlap(wash.span, span));
-      node.classList.add(...over.map(({ kind }) => kind), ...(over.length > 1 ? ["twice"] : []));
+      const over = washes.filter((wash) => overlap(wash.span, span)).map(({ kind }) => kind);
+      const classes = [...over, ...(over.length > 1 ? ["twice"] : [])].join(" ");
+      if (node.className !== classes) node.className = classes;
     }
     this.#select(this.#anchor, this.#head);
   }

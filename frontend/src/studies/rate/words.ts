@@ -71,7 +71,7 @@ export class Words implements Task {
 
   #draw(): void {
     this.#picker.paint(this.#marked().map((span) => ({ span, kind: "marked" })));
-    element("#chosen").textContent =
+    element("#picked").textContent =
       this.marks()
         ?.map(({ label }) => label)
         .join(" · ") ?? "";

@@ -45,7 +45,8 @@ class Screen(Struct, frozen=True):
 def screen_of(
     scheme: Scheme, item: Item, other: Item | None = None, label: str | None = None
 ) -> Screen:
-    source = Passage(item.source, _words(item.source, scheme.task in ("mqm", "importance")))
+    shown = "" if scheme.task == "facts" else item.source  # It would show all the facts at once.
+    source = Passage(shown, _words(shown, scheme.task in ("mqm", "importance")))
     if other is None:
         focus = [item.focus] if item.focus and scheme.task == "importance" else []
         texts = [Passage(item.text, _words(item.text, scheme.task == "mqm"), focus)]

@@ -1,6 +1,5 @@
 """A turn as the browser gets it, and its answer as the browser sends it."""
 
-from math import ceil
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -79,6 +78,6 @@ def _most_turns(panel: Panel) -> int:
     """Fixed, since a count of what is left would stand still on each known or repeated item."""
     scheme, schedule = panel.scheme, panel.schedule
     mixed_in = scheme.repeat_share + (scheme.known_share if schedule.known else 0)
-    ratings = ceil(len(schedule.pool.groups) / (1 - mixed_in))
+    ratings = round(len(schedule.pool.groups) / (1 - mixed_in))
     labelled = labelled_turns(scheme, len(schedule.pool.groups))
     return len(schedule.test) + min(ratings, scheme.turns_per_rater) + labelled
