@@ -65,7 +65,7 @@ def aggregate(
     os.environ.update(ONE_THREAD)
     gc.disable()  # The rows are many, and hold no cycles.
     from foreword_studies.rating import findings, label_files
-    from foreword_studies.rating.label_columns import FILE_BYTES
+    from foreword_studies.rating.label_columns import FILE_BYTES, lookalikes
 
     show = show or ("alpha" if level or order else TABLES[method][0])
     if show not in TABLES[method]:
@@ -85,6 +85,7 @@ def aggregate(
         raise BadInputError(f"{method} takes no --truth, --level, --order, --wide or --missing.")
     elif show == "strengths":
         table = findings.strengths(*label_files.read_pairs(data, named=named)[:3])
+        _note(*lookalikes("items", (row[0] for row in table.rows)))
         if any(row[-2] > 1 for row in table.rows):
             _note("No comparison links the groups, so strengths compare only within each.")
     else:
@@ -92,6 +93,7 @@ def aggregate(
 
         tables = findings.systems, findings.penalties, findings.penalty_agreement
         rated = penalties(label_files.read_errors(data, named=named))
+        _note(*lookalikes("systems", dict.fromkeys(each.system for each in rated)))
         table = tables[TABLES[method].index(show)](rated)
     sys.stdout.buffer.write(table.as_json() if form == "json" else table.as_csv())
     gc.freeze()

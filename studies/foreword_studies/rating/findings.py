@@ -113,6 +113,8 @@ def remarks(consensus: Consensus, truth: Mapping[str, str] | None = None) -> Ite
             f"Dawid-Skene fits {len(votes.labels) ** 2:,} numbers for each worker, and most gave "
             "fewer labels than that. GLAD or the weighted vote may well be more accurate."
         )
+    if consensus.valid is not None and len(np.unique(np.asarray(consensus.weight))) == 1:
+        yield "All workers have the same trust, so this is the majority. Trust needs many labels."
     if truth:
         answers = consensus.answers()
         right = [answers[task] == label for task, label in truth.items() if task in answers]

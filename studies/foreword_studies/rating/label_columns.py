@@ -1,6 +1,7 @@
 """The columns of a file of ratings, found by any of their usual names."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from foreword.errors import BadInputError
@@ -14,7 +15,7 @@ OTHER_NAMES = {
     "worker": ("worker_id", "rater", "rater_id", "annotator", "coder"),
     "label": ("rating", "answer"),
     "truth": ("true_label", "gold"),
-    "segment": ("seg_id", "segment_id", "globalsegid"),
+    "segment": ("seg_id", "segment_id", "global_seg_id"),
     "doc": ("document",),
     "tie": ("tied",),
 }
@@ -104,7 +105,18 @@ def require(columns: Columns, header: list[str], *roles: str) -> None:
 
 
 def names_of(role: str) -> tuple[str, ...]:
-    return role, *OTHER_NAMES.get(role, ())
+    others = OTHER_NAMES.get(role, ())
+    return role, *(name.replace("_", gap) for name in others for gap in ("_", " ", "-", ""))
+
+
+def lookalikes(kind: str, names: Iterable[str]) -> Iterator[str]:
+    """A note on the first two names that may be one, typed in two ways."""
+    seen: dict[str, str] = {}
+    for name in names:
+        plain = unicodedata.normalize("NFKC", name).casefold().removesuffix(".0").rstrip(".")
+        if (twin := seen.setdefault(plain.lstrip("0"), name)) != name:
+            yield f"“{twin[:40]}” and “{name[:40]}” count as different {kind}."
+            return
 
 
 def numbers_in(texts: Iterable[str]) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """Files of labels, known answers, pairwise choices and MQM errors, as spreadsheets save them."""
 
-import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from foreword_models.aggregation.errors import AggregationError
 from foreword_models.aggregation.votes import VOTES, Votes
 from foreword_studies.rating.label_columns import (
     Columns,
+    lookalikes,
     names_of,
     numbers_in,
     read_columns,
@@ -173,10 +173,5 @@ def _notes(votes: Votes, unlabelled: int) -> Iterator[str]:
     asked = np.sort(votes.item * len(votes.raters) + votes.rater)
     if repeats := np.count_nonzero(np.diff(asked) == 0):
         yield f"Labels from a worker who had labelled that task already: {repeats:,}. Each counts."
-    seen: dict[str, str] = {}
-    for label in votes.labels:
-        if (
-            twin := seen.setdefault(unicodedata.normalize("NFC", label).casefold(), label)
-        ) != label:
-            yield f"“{twin[:40]}” and “{label[:40]}” count as different labels."
-            break
+    for kind, names in ("labels", votes.labels), ("workers", votes.raters), ("tasks", votes.items):
+        yield from lookalikes(kind, names)

@@ -125,8 +125,8 @@ def test_a_refusal_names_its_cause(reader, text, message):
 
 
 def test_notes_on_what_may_be_a_slip():
-    notes = read_labels(b"task,worker,label\n1,a,Yes\n1,a,yes\n2,a,\n").notes
-    assert [note.split()[0] for note in notes] == ["Left", "Labels", "“Yes”"]
+    notes = read_labels(b"task,worker,label\n1,a,Yes\n1,a,yes.\n2,a,\n01,a,no").notes
+    assert [note.split()[0] for note in notes] == ["Left", "Labels", "“Yes”", "“01”"]
 
 
 def test_weights_come_from_a_column_or_known_answers_or_agreement(run, tmp_path):
@@ -146,6 +146,9 @@ def test_authors_earn_trust(run):
     rows = [f"{n},{worker},term {n},a\n" for n in range(9) for worker in "abc"]
     data = "".join(["task,worker,label,author\n", *rows, "9,a,new,a\n10,b,new,b\n"]).encode()
     assert [row[-1] for row in run(data, "--method", "plantnet")[-2:]] == ["true", "false"]
+    assert not run.notes
+    run(PLAIN.encode(), "--method", "plantnet")
+    assert "the same trust" in run.notes
 
 
 def test_the_other_tables(run):
@@ -167,7 +170,7 @@ def test_the_other_tables(run):
 
 def test_mqm_segments_that_are_counted_in_each_document(run):
     rows = ["a,d1,1,r,Other,MAJOR", "a,d2,1,r,Other,minor", "b,d1,1,r,No-error,No-error"]
-    data = "\n".join(["system,doc,seg_id,rater,category,severity", *rows, "b,d1,1,r,x,HOTW-test"])
+    data = "\n".join(["system,doc,Seg ID,rater,category,severity", *rows, "b,d1,1,r,x,HOTW-test"])
     assert [row[:2] for row in run(data, "--method", "mqm")[1:]] == [["b", "0"], ["a", "3"]]
     assert run(data, "--method", "mqm", "--show", "penalties")[2][:4] == ["a", "d2/1", "r", "1"]
     assert run(data, "--method", "mqm", "--show", "alpha")[1] == ["penalty", "", "", ""]
@@ -177,5 +180,7 @@ def test_pairs_in_both_layouts(run):
     found = run("winner,loser,tie\na,b,\na,b,FALSE\nb,a,TRUE\nx,y,0", "--method", "bradley-terry")
     assert found[1][:2] == ["a", "0.804719"]
     assert "only within each" in run.notes
+    run("winner,loser\nNemo,ref\nref,NEMO", "--method", "bradley-terry")
+    assert "“Nemo” and “NEMO”" in run.notes
     sided = "left,right,label\nb,a,a\na,b,Left\nb,a,tie\ny,x,second\na,x,"
     assert run(sided, "--method", "bradley-terry") == found
