@@ -21,14 +21,13 @@ from tests.support.crowds import contests, crowd, write_rows
 LABELS, EACH, KNOWN = 100_000, 5, 5000
 ON_EACH = ["majority", "weighted", "known", "dawid-skene"]
 SHAPES = {
-    (2, 20): [*ON_EACH, "alpha", "glad, one step of theirs", "glad"],
-    (5, 200): [*ON_EACH, "alpha"],
+    (2, 20): [*ON_EACH, "alpha", "glad"],
+    (5, 200): [*ON_EACH, "alpha", "plantnet"],
     (20, 2000): [*ON_EACH, "alpha"],
     (500, 200): ["plantnet", "plantnet, peerannot"],
 }
-"""By classes and raters."""
+"""By classes and raters. crowd-kit's GLAD takes half a minute on the easiest, so that must do."""
 RANKED = [20, 200, 2000]
-SLOW = ["glad"]
 ENOUGH_SECONDS = 0.5
 
 
@@ -93,7 +92,7 @@ def compared(name, ours, theirs):
 
 @click.command()
 @click.argument("python", type=click.Path(exists=True, dir_okay=False))
-@click.option("--only", multiple=True, help="A method, or `commands`. `glad` is run only so.")
+@click.option("--only", multiple=True, help="A method, or `commands`.")
 @click.option("--repeats", default=3, help="Of what is quick. The quickest counts.")
 def aggregation(python, only, repeats):
     """PYTHON is that of an environment with the peers: see docs/aggregation.md. Times are CPU."""
@@ -112,7 +111,7 @@ def aggregation(python, only, repeats):
 
         click.echo("Foreword, the peer, the ratio, that with its DataFrame ready, both accuracies")
         for method, shape, file, planted in jobs(Path(folder)):
-            if method in only if only else method not in SLOW:
+            if method in only or not only:
                 ours, _, our_result = quickest(partial(our_work, method, file), repeats)
                 theirs, shaping, their_result = quickest(partial(their_work, method, file), repeats)
                 click.echo(

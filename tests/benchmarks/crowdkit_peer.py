@@ -37,7 +37,6 @@ def crowd_kit(method, table, known=None):
         "plantnet": kit.Wawa(),
         "dawid-skene": kit.DawidSkene(),
         "glad": kit.GLAD(),
-        "glad, one step of theirs": kit.GLAD(n_iter=1),
         "bradley-terry": kit.BradleyTerry(n_iter=100),
     }[method].fit_predict(table)
 
