@@ -37,7 +37,7 @@ TURN = """async (keys) => {
 
 
 @click.command()
-@click.option("--turns", default=30)
+@click.option("--turns", default=20)
 def raters(turns):
     """From Enter until the next item is painted, and the CPU that a whole turn takes."""
     from playwright.sync_api import sync_playwright

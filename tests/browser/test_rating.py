@@ -170,6 +170,17 @@ def test_pairs_facts_and_words_that_matter(server, study, context, clock):
     ]
 
 
+def test_a_label_of_fair_guidance_stands_beside_its_text(server, study, context):
+    made = add_round(server, items=texts(24, "a"), study=study, labels=["<i>machine", "<i>human"])
+    page = at_desk(context, server, made)
+    for turn in range(2, 27):
+        if page.locator("#label").is_visible():
+            break
+        press(page, "3 3 Enter")
+        expect(page.locator("#count")).to_contain_text(f"{turn} of")
+    assert page.locator("#label").inner_text() in ("<i>machine", "<i>human")
+
+
 def test_a_finger_marks_a_long_text_on_a_narrow_screen(server, study, browser):
     item = {"source": "Short", "text": "word " * 600 + "first second third"}
     made = add_round(server, "mqm", [item], study)

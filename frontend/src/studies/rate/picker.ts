@@ -87,7 +87,7 @@ export class Picker {
   /** The selection shrinks to the unit where it starts. */
   moveBy(units: Span[]): void {
     const [start] = this.selection ?? [0];
-    this.#units = units;
+    [this.#units, this.#cells] = [units, []];
     this.#anchor = this.#head = Math.max(0, unitAt(units, start));
     this.paint();
   }
