@@ -19,9 +19,11 @@ _ONE = "round_id = $round AND analysis = $analysis"
 
 
 class Reading(NamedTuple):
-    line: bytes
-    """The analysis and the round's material, as JSON."""
+    material: bytes
+    """As JSON."""
     stamp: str
+    of: tuple[str, tuple[str, ...]]
+    """Its round, and the further tables in it."""
 
 
 def forget(db: DuckDBPyConnection, round_id: str | None = None) -> None:
@@ -46,16 +48,30 @@ def claim(db: DuckDBPyConnection, analysis: Analysis, round_id: str) -> None:
     )
 
 
-def read(db: DuckDBPyConnection, analysis: Analysis, round_id: str) -> Reading | None:
+def read(
+    db: DuckDBPyConnection, analysis: Analysis, round_id: str, earlier: Reading | None = None
+) -> Reading | None:
+    """`earlier` serves again if nothing has changed. None if the round is gone."""
+    db.begin()
+    try:
+        if (stamp := _stamps(db, analysis, round_id).get(round_id)) is None:
+            return None
+        of = round_id, analysis.reads
+        if earlier and (earlier.stamp, earlier.of) == (stamp, of):
+            return earlier
+        return Reading(_material(db, analysis, round_id), stamp, of)
+    finally:
+        db.rollback()
+
+
+def _material(db: DuckDBPyConnection, analysis: Analysis, round_id: str) -> bytes:
     """DuckDB writes the JSON, since making Python's objects of it would hold up the typists."""
 
     def rows(table: str, order: str = "") -> str:
         return f"(SELECT coalesce(list(it {order}), []) FROM {table} it WHERE round_id = $round)"
 
     tables = ", ".join(f"'{table}', {rows(table)}" for table in analysis.reads)
-    db.begin()
-    stamps = _stamps(db, analysis, round_id)
-    found = db.execute(
+    [(material,)] = db.execute(
         f"""WITH marked AS (
             SELECT rater, turn, list(struct_pack(
                 criterion, label, side, start := start_offset, "end" := end_offset
@@ -66,17 +82,16 @@ def read(db: DuckDBPyConnection, analysis: Analysis, round_id: str) -> Reading |
                 seconds, counts, coalesce(marks, []) AS marks
             FROM ({GIVEN}) LEFT JOIN marked USING (rater, turn)
         )
-        SELECT encode(json_array($analysis, json_object(
+        SELECT encode(json_object(
             'round', it, 'tables', json_object({tables}),
             'items', {rows("rating_items", "ORDER BY item")},
             'raters', {rows("raters", "ORDER BY rater")},
             'every_answer', {rows("answers", "ORDER BY rater, turn")}
-        )) || chr(10))
+        ))
         FROM rating_rounds it WHERE id = $round""",
-        {"round": round_id, "analysis": analysis.module},
+        {"round": round_id},
     ).fetchall()
-    db.commit()
-    return Reading(found[0][0], stamps[round_id]) if stamps else None
+    return bytes(material)
 
 
 def store(

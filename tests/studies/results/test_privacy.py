@@ -64,8 +64,8 @@ def test_what_was_read_before_an_erasure_is_not_stored_after_it():
         for is_erased in (True, False):
             assert analysed.due(db, analysis, None) == [id]
             analysed.claim(db, analysis, id)
-            line, stamp = analysed.read(db, analysis, id)
-            assert msgspec.json.decode(line, type=tuple[str, Material])[1].items == contents.items
+            material, stamp, _ = analysed.read(db, analysis, id)
+            assert msgspec.json.decode(material, type=Material).items == contents.items
             if is_erased:
                 analysed.forget(db)
             assert analysed.store(db, analysis, id, stamp, {}) != is_erased

@@ -24,6 +24,7 @@ async def bring_up_to_date(
 ) -> None:
     """Afterwards these tables reflect every answer that was stored before. In all rounds or one."""
     writer, turns = services.writer, _TURNS.setdefault(services, defaultdict(asyncio.Lock))
+    reading: analysed.Reading | None = None
     with ExitStack() as stack:
 
         @cache
@@ -31,11 +32,13 @@ async def bring_up_to_date(
             return stack.enter_context(worker("foreword_studies.rating.results.worker"))
 
         async def analyse(analysis: Analysis, due: str) -> None:
+            nonlocal reading
             for _ in range(ATTEMPTS):
                 await writer.run(analysed.claim, analysis, due)
-                if not (reading := await writer.read(analysed.read, analysis, due)):
+                if not (reading := await writer.read(analysed.read, analysis, due, reading)):
                     return
-                rows = await asyncio.to_thread(ask, child(), reading.line, "results")
+                line = b'["%b",%b]\n' % (analysis.module.encode(), reading.material)
+                rows = await asyncio.to_thread(ask, child(), line, "results")
                 if await writer.run(analysed.store, analysis, due, reading.stamp, rows):
                     return
             raise StorageError(OVERTAKEN)

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from foreword_models.aggregation import mqm
 from foreword_models.aggregation.arrays import encode
 from foreword_models.aggregation.intervals import Estimate, bootstrap
-from foreword_studies.rating.results.ballots import scores_of
+from foreword_studies.rating.results.ballots import Scored, scores_of
 from foreword_studies.rating.results.material import Material, Rows
 from foreword_studies.rating.scheme import NO_ERROR
 from foreword_studies.store.rating_tables import Item
@@ -22,16 +23,19 @@ def analyse(material: Material) -> Rows:
         by_item = defaultdict(list)
         for answer, score in scored:
             by_item[answer.item].append(score)
-            turn = {"rater": answer.rater, "turn": answer.turn, "other_item": answer.other_item}
-            yield (
-                "judgement_scores",
-                {"criterion": criterion, "item": answer.item, "score": score, **turn},
-            )
+        if material.scheme.task != "categories":  # Those would only repeat `ratings`, many times.
+            yield from (("judgement_scores", _row(criterion, each)) for each in scored)
         if material.scheme.task != "pairwise":
             for table, row in _means(material, by_item):
                 yield table, {"criterion": criterion, **row}
     if material.scheme.task == "mqm":
         yield from _categories(material)
+
+
+def _row(criterion: str, scored: Scored) -> dict[str, Any]:
+    answer = scored.answer
+    turn = {"rater": answer.rater, "turn": answer.turn, "other_item": answer.other_item}
+    return {"criterion": criterion, "item": answer.item, "score": scored.score, **turn}
 
 
 def _means(material: Material, by_item: dict[int, list[float]]) -> Rows:
