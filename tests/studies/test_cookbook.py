@@ -7,6 +7,7 @@ import pytest
 
 from foreword.cookbook import recipes
 from tests.support.models import T5
+from tests.support.results import upload
 from tests.support.studies import Guest, add_study
 
 TASK = {"source": "Thank you very much.", "reference": "Merci beaucoup"}
@@ -18,6 +19,8 @@ STUDY = {
     "steps": [{"kind": "tasks", "after_task": ["after"]}],
     "questionnaires": {"after": {"items": [EASE], "scales": {"ease": {"items": ["easy"]}}}},
 }
+
+RATED = "task,worker,label,system\none,R1,1,a\none,R2,3,a\ntwo,R1,4,b\ntwo,R2,4,b"
 
 
 def types(client):
@@ -58,6 +61,7 @@ def answers(server):
             client.send("confirm", segment=0, t=8000 if is_alone else 3000)
             guest.hand_in(client).complete(q1=2 if is_alone else 5)
     Guest(server, study).consent()
+    upload(server, RATED, study=study, kind="scales")
     # All in one, since each query costs a process.
     lists = ", ".join(f"(SELECT list(it) FROM ({recipe.query}) AS it)" for recipe in recipes())
     [results] = server.sql(f"SELECT {lists}", study)
@@ -115,13 +119,19 @@ EXPECTED = {
         [condition, pytest.approx(math.log(seconds)), 4, 1, ANY, "thanks:0", False]
         for condition, seconds in 2 * [("alone", 7), ("helped", 2)]
     ],
+    "Which system is rated best?": [
+        ["ratings", "rating", system, score, None, None, 1]
+        for system, score in (("a", 2), ("b", 4))
+    ],
+    "On which texts do raters disagree?": [["one", "", "rating", ["1", "3"], [1, 1]]],
+    "Who rates more harshly than the others?": [[ANY, "R1", -1], [ANY, "R2", 1]],
 }
 LATEST, DAYS = "What were the latest keys?", "How much was typed each day?"
 
 
-def test_there_are_twenty_and_each_is_checked():
+def test_there_are_twenty_three_and_each_is_checked():
     assert sorted(recipe.question for recipe in recipes()) == sorted([*EXPECTED, LATEST, DAYS])
-    assert len(recipes()) == 20
+    assert len(recipes()) == 23
 
 
 @pytest.mark.parametrize("question", EXPECTED)

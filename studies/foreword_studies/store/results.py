@@ -37,13 +37,20 @@ def problems(db: DuckDBPyConnection, round_id: str) -> list[str]:
     return [problem for (problem,) in db.execute(query, [round_id]).fetchall()]
 
 
+def has_systems(db: DuckDBPyConnection, round_id: str) -> bool:
+    query = "SELECT count(DISTINCT system) > 1 FROM rating_items WHERE round_id = ?"
+    return bool(db.execute(query, [round_id]).fetchall()[0][0])
+
+
 def methods(db: DuckDBPyConnection, round_id: str, criterion: str) -> list[Row]:
     return rows(db, f"FROM label_methods WHERE {_CHOSEN}", round=round_id, criterion=criterion)
 
 
 def strongest(db: DuckDBPyConnection, round_id: str, criterion: str) -> list[Row]:
-    query = f"""SELECT item_strengths.*, name, system, max(league) OVER () AS leagues
+    """None unless all can be compared."""
+    query = f"""SELECT item_strengths.*, name, system
         FROM item_strengths JOIN rating_items USING (round_id, item) WHERE {_CHOSEN}
+        QUALIFY max(league) OVER () = 1
         ORDER BY strength DESC, item LIMIT {STRONGEST}"""
     return rows(db, query, round=round_id, criterion=criterion)
 

@@ -23,7 +23,7 @@ def rounds(server):
 def test_the_report_finds_a_planted_effect_and_names_no_rater_or_text(server, rounds):
     content = server.http.get(f"/api/studies/{rounds[0].study}/report").raise_for_status().text
     report = Report(content)
-    better, alike = report.page.xpath("//p[@class='claim']/span[starts-with(., 'Label:')]/text()")
+    better, alike = report.page.xpath("//p[@class='claim']/span[starts-with(., 'Rating:')]/text()")
     assert "points higher with b than with a" in better
     assert "no clear difference" in alike
     for said, truth in ((better, 1), (alike, 0)):
@@ -63,6 +63,7 @@ def test_labels_in_any_words_stay_text_on_the_page_and_in_a_spreadsheet(server):
     page = server.http.get(f"{made.page}/answer").raise_for_status().text
     assert "&lt;b&gt;très" in page
     assert "<i>" not in page
+    assert "a majority settles 3 of 3 items" in page
     table = server.http.get(f"/api{made.page}/labels").raise_for_status().content
     _, *found = (row[:2] for row in csv.reader(io.StringIO(table.decode("utf-8-sig"))))
     assert found == [["'@0", "'=1+1"], ["'@1", WORDS[1]], ["'@2", "NA"]]

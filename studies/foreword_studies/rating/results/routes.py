@@ -42,14 +42,14 @@ class Wanted(Struct, forbid_unknown_fields=True):
 
 @get(PAGE)
 async def tab(request: Asking, study_id: FromPath[str], round_id: FromPath[str]) -> Template:
-    return _page(request, "tab", await _own(request, study_id, round_id))
+    return _page(request, "tab", await own_shown(request, study_id, round_id))
 
 
 @get(f"{PAGE}/answer")
 async def answer(request: Asking, study_id: FromPath[str], round_id: FromPath[str]) -> Template:
     from foreword_studies.rating.results import showing
 
-    shown = await _own(request, study_id, round_id)
+    shown = await own_shown(request, study_id, round_id)
     found = await showing.details(shown, shown.criteria[0], "majority", 0, 0)
     return _page(request, "answer", shown, **found, **await showing.answer(shown))
 
@@ -66,7 +66,7 @@ async def details(
 ) -> Template:
     from foreword_studies.rating.results import showing
 
-    shown = await _own(request, study_id, round_id)
+    shown = await own_shown(request, study_id, round_id)
     if (criterion := criterion or shown.criteria[0]) not in shown.criteria:
         raise NotFoundError("The round has no such criterion.")
     found = await showing.details(shown, criterion, method, first_item, first_rater)
@@ -81,7 +81,7 @@ async def table(
     name: FromPath[str],
     method: FromQuery[Method] = "majority",
 ) -> Response[bytes]:
-    shown = await _own(request, study_id, round_id)
+    shown = await own_shown(request, study_id, round_id)
     if name not in DOWNLOADS:
         raise NotFoundError(f"There is no such table. Ask for one of: {', '.join(DOWNLOADS)}.")
     query, file = DOWNLOADS[name].sql(shown.round.id, method), f"{name}.csv"
@@ -119,7 +119,7 @@ async def upload(request: Asking) -> Response[Any]:
     return go_to(path)
 
 
-async def _own(request: Asking, study_id: str, round_id: str) -> "Shown":
+async def own_shown(request: Asking, study_id: str, round_id: str) -> "Shown":
     from foreword_studies.rating.results.showing import NO_ROUND, Shown
 
     fieldwork = await own_study(request, study_id)

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from foreword.errors import NotFoundError
+from foreword.store.writer import Writer
 from foreword_models.aggregation.methods import Method
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.rating.results.analyses import ANALYSES
@@ -26,7 +27,7 @@ METHOD_NAMES: dict[Method, str] = {
     "plantnet": "Pl@ntNet",
 }
 NO_ROUND = "There is no such round."
-CONFUSED_LABELS = 8
+CONFUSED_LABELS, TALLIED_LABELS = 8, 12
 
 
 class Shown(NamedTuple):
@@ -53,7 +54,7 @@ class Shown(NamedTuple):
         if self.scheme.task == "pairwise":
             return {"first": "Text 1", "second": "Text 2"}.get(label, "Neither")
         if self.scheme.task == "mqm":
-            return f"{float(label):g}"
+            return f"Penalty {float(label):g}"
         options = next((it.options for it in self.scheme.criteria if it.name == criterion), ())
         words = {str(n): each for n, each in enumerate(options, 1) if each != str(n)}
         return (
@@ -81,14 +82,16 @@ async def details(
     raters = await writer.read(results.raters, id, criterion, first_rater)
     methods = {row["method"]: row for row in await writer.read(results.methods, id, criterion)}
     strongest = await writer.read(results.strongest, id, criterion)
+    items = await writer.read(results.ambiguous, id, criterion, method, first_item)
     return {
         "criterion": criterion,
         "method": method,
         "method_names": METHOD_NAMES,
         "methods": [methods[name] for name in METHOD_NAMES if name in methods],
-        "items": await writer.read(results.ambiguous, id, criterion, method, first_item),
+        "items": [row | {"tally": _tally(row)} for row in items],
         "raters": [row | {"matrix": _matrix(row["confusions"] or [])} for row in raters],
         "strongest": strongest,
+        "has_systems": await writer.read(results.has_systems, id),
         "first_item": first_item,
         "first_rater": first_rater,
         "a_page": {"first_item": results.ITEMS_A_PAGE, "first_rater": results.RATERS_A_PAGE},
@@ -97,10 +100,16 @@ async def details(
     }
 
 
-async def _current(shown: Shown) -> Any:
+async def _current(shown: Shown) -> Writer:
     services = shown.fieldwork.services
     await bring_up_to_date(services, TABLES, shown.round.id)
     return services.writer
+
+
+def _tally(item: Row) -> list[tuple[str, int]]:
+    """The commonest labels, which on a scale stand in its order."""
+    tally = list(zip(item["labels"], item["counts"], strict=True))[:TALLIED_LABELS]
+    return tally if item["spread"] is None else sorted(tally, key=lambda each: float(each[0]))
 
 
 def _matrix(confusions: list[tuple[str, str, float]]) -> Row:

@@ -19,7 +19,7 @@ from foreword_studies.store.analysed import PROBLEM
 from foreword_studies.store.rating_tables import Item, Judgement, Rater, Rating
 from foreword_studies.store.records import Record
 
-LABEL, PREFERENCE = "label", "preference"
+LABEL, RATING, PREFERENCE = "label", "rating", "preference"
 ABOUT_ITEMS = ("system", "family", "source", "text")
 _TELLING: dict[str, Kind] = {"severity": "mqm", "loser": "pairwise", "right": "pairwise"}
 
@@ -64,7 +64,7 @@ def _kind_of(data: bytes) -> Kind:
 
 def _labels(upload: Upload, is_scale: bool) -> Read:
     found = label_files.read_labels(upload.data, extras=("truth",))
-    votes, notes = found.votes, found.notes
+    votes, notes, criterion = found.votes, found.notes, RATING if is_scale else LABEL
     truth = (found.truth or {}) | ({} if upload.truth is None else _truth(upload.truth))
     if upload.truth is not None and truth.keys().isdisjoint(votes.items):
         raise BadInputError("The known answers are for none of the file's tasks.")
@@ -86,12 +86,12 @@ def _labels(upload: Upload, is_scale: bool) -> Read:
     about: dict[str, Mapping[str, Any]] = {
         role: more.one_for_each("task", role) for role in ABOUT_ITEMS if role in more.cells
     }
-    about["answer"] = {task: (Mark(LABEL, spelled[label]),) for task, label in truth.items()}
+    about["answer"] = {task: (Mark(criterion, spelled[label]),) for task, label in truth.items()}
     about["answer_by"] = dict.fromkeys(truth, "file")
-    marks = [(Mark(LABEL, spelled[label]),) for label in votes.labels]
+    marks = [(Mark(criterion, spelled[label]),) for label in votes.labels]
     rows = zip(votes.rater.tolist(), votes.item.tolist(), votes.label.tolist(), strict=True)
     said = [Said(votes.raters[who], votes.items[task], marks[label]) for who, task, label in rows]
-    return Read([LABEL], said, about, notes)
+    return Read([criterion], said, about, notes)
 
 
 def _truth(data: bytes) -> dict[str, str]:

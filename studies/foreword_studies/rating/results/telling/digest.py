@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from foreword_studies.rating.results.criteria import SUPPORTED
 from foreword_studies.rating.scheme import Scheme
 
 Row = dict[str, Any]
@@ -65,7 +66,8 @@ class Digest(NamedTuple):
 
     def by_criterion(self, name: str) -> dict[str, list[Row]]:
         """In the scheme's order."""
-        found: dict[str, list[Row]] = {each.name: [] for each in self.scheme.criteria}
+        named = [each.name for each in self.scheme.criteria] or [SUPPORTED]
+        found: dict[str, list[Row]] = {criterion: [] for criterion in named}
         for row in self.rows[name]:
             found.setdefault(row["criterion"], []).append(row)
         return {criterion: rows for criterion, rows in found.items() if rows}

@@ -31,6 +31,8 @@ def answer(digest: Digest) -> Iterator[Text]:
             yield Text(f"{title}: nothing is claimed{sides}. {row['doubt']}", "caution")
         if (more := len(doubted) - SPELLED_OUT) > 0:
             yield Text(f"{title}: nor is anything claimed of {more} more pairs.", "caution")
+    if sum(not row["doubt"] for row in digest.rows["differences"]) > 1:
+        yield Text("Each p is corrected for all of the round’s comparisons. Intervals are not.")
     if is_unclear:
         yield Text("An unclear difference may still be real: its interval shows how large.")
     if excluded := digest.round["excluded_items"]:
