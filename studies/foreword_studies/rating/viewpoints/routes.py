@@ -1,6 +1,6 @@
 """The tab of a pairwise round that shows its maps and shortlists."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from litestar import Router, get
 from litestar.params import FromPath, QueryParameter
@@ -10,10 +10,12 @@ from foreword.errors import BadInputError
 from foreword.web.access import experimenters
 from foreword.web.common import Asking, page
 from foreword_studies.rating.results.analysing import bring_up_to_date
-from foreword_studies.rating.rounds.finding import own_round
-from foreword_studies.rating.rounds.panel import Panel
+from foreword_studies.rating.results.routes import own_shown
 from foreword_studies.rating.viewpoints.drawing import draw, polar
 from foreword_studies.store import maps
+
+if TYPE_CHECKING:
+    from foreword_studies.rating.results.showing import Shown
 
 PAGE = "/studies/{study_id:str}/rounds/{round_id:str}/viewpoints"
 SHOWN = 500
@@ -42,8 +44,8 @@ async def fitted(
     return page(request, "studies/rating/viewpoint_map.html", **context)
 
 
-async def _own(request: Asking, study_id: str, round_id: str) -> Panel:
-    panel = await own_round(request, study_id, round_id)
+async def _own(request: Asking, study_id: str, round_id: str) -> "Shown":
+    panel = await own_shown(request, study_id, round_id)
     if panel.scheme.task != "pairwise":
         raise BadInputError("Only a round of pairwise choices has a map of viewpoints.")
     return panel
