@@ -3,6 +3,7 @@
 import click
 
 from tests.benchmarks import (
+    adaptive_rating,
     address,
     aggregation,
     allocation,
@@ -50,6 +51,8 @@ COMMANDS = [
     big_log.big_log,
     large_study.large_study,
     checks.checks,
+    adaptive_rating.adaptive_rating,
+    adaptive_rating.rating_turns,
     peers.translation,
     peers.writing,
     quality.int8,
