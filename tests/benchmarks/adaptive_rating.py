@@ -1,4 +1,4 @@
-"""How many ratings it saves to send further raters only to uncertain items, and what a turn costs."""
+"""The ratings saved by sending further raters only to uncertain items, and a turn's cost."""
 
 import csv
 import time
@@ -131,8 +131,8 @@ def adaptive_rating():
             value, low, high = saving(found)
             click.echo(
                 f"{name}, {len(enough)} items, {least} to {most} raters: {taken:.2f} ratings reach "
-                f"{adaptive:.3f}, as do {fixed_cost(fixed, adaptive):.2f} fixed. Saved: {value:.1%} "
-                f"({low:.1%} to {high:.1%}). Fixed, from 1: {np.round(fixed, 3)}"
+                f"{adaptive:.3f}, as do {fixed_cost(fixed, adaptive):.2f} fixed. Saved: "
+                f"{value:.1%} ({low:.1%} to {high:.1%}). Fixed, from 1: {np.round(fixed, 3)}"
             )
 
 

@@ -66,7 +66,8 @@ class Studies:
         raise NotFoundError(f"There is no study {id[:100]}.")
 
     async def public(self, id: str) -> Fieldwork:
-        if (fieldwork := self._open.get(id)) and fieldwork.versions:
+        fieldwork = self._open.get(id)
+        if fieldwork and (fieldwork.versions or id in self._cards):
             return fieldwork
         async with self._changing:
             if id not in self._cards:

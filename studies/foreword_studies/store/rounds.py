@@ -37,6 +37,7 @@ class Listed(NamedTuple):
     items: int
     raters: int
     answers: int
+    is_uploaded: bool
 
 
 class Written(NamedTuple):
@@ -83,7 +84,8 @@ def listed(db: DuckDBPyConnection) -> list[Listed]:
             (SELECT count(*) FROM rating_items WHERE round_id = id AND role = 'rating'),
             (SELECT count(*) FROM raters WHERE round_id = id AND status != 'invited'),
             (SELECT count(*) FROM judgements JOIN raters USING (round_id, rater)
-                WHERE round_id = id AND (answered_at IS NOT NULL OR status = 'imported'))
+                WHERE round_id = id AND (answered_at IS NOT NULL OR status = 'imported')),
+            EXISTS (FROM raters WHERE round_id = id AND status = 'imported')
         FROM rating_rounds ORDER BY created_at, id"""
     ).fetchall()
     rounds = {round.id: round for round in records.load(db, Round)}
@@ -91,14 +93,9 @@ def listed(db: DuckDBPyConnection) -> list[Listed]:
 
 
 def save(
-    db: DuckDBPyConnection,
-    changed: Sequence[Record],
-    new: Sequence[Sequence[Record]],
-    dropped: Judgement | None,
+    db: DuckDBPyConnection, changed: Sequence[Record], new: Sequence[Sequence[Record]]
 ) -> None:
-    """`new` has the rows of one table after another. `dropped` was never answered."""
-    if dropped:
-        records.remove(db, Judgement, **{name: getattr(dropped, name) for name in _OF_A_TURN})
+    """`new` has the rows of one table after another."""
     if changed:
         records.put(db, *changed)
     for rows in new:

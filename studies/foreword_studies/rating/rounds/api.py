@@ -70,7 +70,7 @@ async def list_all(request: Asking, study_id: FromPath[str]) -> list[dict[str, A
     return [
         {"id": it.id, "title": it.title, "task": it.scheme.task, "is_open": it.is_open}
         | {"items": items, "raters": raters, "answers": answers}
-        for it, items, raters, answers in listed
+        for it, items, raters, answers, _ in listed
     ]
 
 

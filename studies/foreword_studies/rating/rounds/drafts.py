@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from random import Random
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from foreword.errors import BadInputError
 from foreword.text.sentences import split_source
-from foreword_models.tags import without_tags
+from foreword_models.tags import TAG, tag_kind, tag_number, without_tags
 from foreword_models.words import WORD, Span
 from foreword_studies.rating.rounds import limits
 from foreword_studies.rating.rounds.known import read_answer
@@ -62,13 +63,23 @@ def items_of(
             raise BadInputError(f"{place}: {error}") from None
         if len(items) > limits.ITEMS:
             raise BadInputError(f"A round may have {limits.ITEMS:,} items. Take a sample.")
+    items = _with_one_spelling(items)
     return _with_known_pairs(items) if round.scheme.task == "pairwise" else items
+
+
+def readable(text: str) -> str:
+    """A placeholder stands for words, so it is shown as {1}. Other tags are left out."""
+
+    def shown(tag: re.Match[str]) -> str:
+        return f"{{{tag_number(tag[0])}}}" if tag_kind(tag[0]) == "placeholder" else tag[0]
+
+    return without_tags(TAG.sub(shown, text))
 
 
 def _items(
     draft: Draft, name: str, round: Round, focus_words: Sequence[str], random: Random
 ) -> Iterator[Item]:
-    task, text, source = round.scheme.task, without_tags(draft.text), without_tags(draft.source)
+    task, text, source = round.scheme.task, readable(draft.text), readable(draft.source)
     if not text.strip():
         raise BadInputError("The text is empty.")
     if max(len(text), len(source), sum(map(len, draft.facts))) > limits.TEXT_CHARACTERS:
@@ -128,6 +139,25 @@ def _focused(item: Item, draft: Draft, wanted: Sequence[str], random: Random) ->
     elif words:
         telling = [found for found in words if len(found[0]) >= TELLING_LETTERS]
         yield replace(item, focus=random.choice(telling or words).span())
+
+
+def folded(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def _with_one_spelling(items: list[Item]) -> list[Item]:
+    """Mia and mia are one author, or one of them would be given the other's text."""
+    systems: dict[str, str] = {}
+    for system in dict.fromkeys(it.system for it in items if it.system and not it.participant_id):
+        if (twin := systems.setdefault(folded(system), system)) != system:
+            raise BadInputError(
+                f"The systems “{twin}” and “{system}” look like one. Spell them alike."
+            )
+    authors: dict[str, str] = {}
+    return [
+        replace(it, author=authors.setdefault(folded(it.author), it.author)) if it.author else it
+        for it in items
+    ]
 
 
 def _with_known_pairs(items: list[Item]) -> list[Item]:

@@ -5,12 +5,9 @@ from itertools import count
 
 from foreword.errors import BadInputError
 from foreword_studies.rating.rounds import limits
+from foreword_studies.rating.rounds.drafts import folded
 from foreword_studies.rating.rounds.roll import Roll
 from foreword_studies.store.rating_tables import Rater, RaterKey
-
-
-def folded(identity: str) -> str:
-    return " ".join(identity.casefold().split())
 
 
 def new_raters(roll: Roll, wanted: int) -> list[tuple[Rater, RaterKey]]:
@@ -32,3 +29,13 @@ def participant_called(roll: Roll, identity: str) -> str | None:
 
 def author_called(roll: Roll, identity: str) -> str | None:
     return next((author for author in roll.authors if folded(author) == identity), None)
+
+
+def has_joined(roll: Roll, identity: str) -> bool:
+    """Under that name, or by the personal link of whoever has it."""
+    ties = {participant_called(roll, identity), author_called(roll, identity)} - {None}
+    return bool(identity) and any(
+        roll.keys[who.rater].identity == identity or {who.participant_id, who.author} & ties
+        for who in roll.raters.values()
+        if who.joined_at and who.rater in roll.keys
+    )

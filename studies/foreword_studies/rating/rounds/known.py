@@ -10,6 +10,8 @@ from foreword_studies.rating.scheme import NO_ERROR, SEVERITIES, VERDICTS, Crite
 from foreword_studies.store.rating_tables import Item
 
 _PARTS = re.compile(r"\s*[;\n]\s*")
+_NO_FRACTION = re.compile(r"(?<=\d)[.,]0+\b")
+"""A column of whole numbers with gaps is often saved as 4.0."""
 _SYNONYMS = {"better": "first", "worse": "second", "equal": "tie"}
 
 
@@ -51,6 +53,8 @@ def _choices(asked: Mapping[str, Mapping[str, str]], given: str) -> tuple[Mark, 
     marks = []
     for name, answer in answers.items():
         folded = answer.strip().casefold()
+        if folded not in asked[name]:
+            folded = _NO_FRACTION.sub("", folded)
         for spelling in [folded] if folded in asked[name] else folded.split(" or "):
             if spelling not in asked[name]:
                 listed = ", ".join(list(asked[name])[:12])

@@ -9,11 +9,10 @@ from msgspec import Meta, Struct
 
 from foreword.errors import BadInputError
 from foreword.text.sentences import split_source
-from foreword_models.tags import without_tags
 from foreword_studies.design.study import Task
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.rating.rounds import limits
-from foreword_studies.rating.rounds.drafts import Traced
+from foreword_studies.rating.rounds.drafts import Traced, readable
 from foreword_studies.store import rounds
 from foreword_studies.store.records import ERASED
 from foreword_studies.store.tables import Participant, Run
@@ -60,7 +59,7 @@ def works(fieldwork: Fieldwork, wanted: Outputs) -> list[Work]:
     return [
         work
         for work in (found if wanted.simulated or (wanted.simulated is None and not real) else real)
-        if (not wanted.tasks or work.run.task in wanted.tasks)
+        if (not wanted.tasks or work.run.task in wanted.tasks or work.run.position is None)
         and (not wanted.conditions or set(work.run.conditions) <= set(wanted.conditions))
     ]
 
@@ -74,7 +73,7 @@ async def drafts(
         draft
         for work in chosen
         for draft in _drafts(work, segments[work.run.document_id or ""], wanted)
-        if without_tags(draft.text).strip()
+        if readable(draft.text).strip()
     ]
     if not found:
         raise BadInputError(
@@ -84,13 +83,17 @@ async def drafts(
     return sampled(found, wanted.sample, Random(seed)) if wanted.sample else found
 
 
-def usual_facts(task: Task) -> list[str]:
-    """The sentences of its source or prompt, unless they are too many to check at once."""
-    source = task.source or task.prompt
-    if len(source) > limits.TEXT_CHARACTERS:
-        return []
-    found = [sentence.source for sentence in split_source(source, task.source_lang or "en")]
-    return found if len(found) <= limits.FACTS else []
+async def usual_facts(fieldwork: Fieldwork, found: list[Work]) -> dict[str, list[str]]:
+    """By task, the sentences of its source or prompt, unless they are too many to check at once."""
+    samples = {work.run.task: work for work in found}
+    ids = [work.run.document_id for work in samples.values()]
+    segments = await fieldwork.services.writer.read(rounds.segments_of, ids)
+    facts = {}
+    for name, work in sorted(samples.items()):
+        sources = [it.source for it in segments[work.run.document_id or ""] if it.source]
+        sources = sources or [it.source for it in split_source(work.task.prompt, "en")]
+        facts[name] = list(map(readable, sources)) if len(sources) <= limits.FACTS else []
+    return facts
 
 
 def sampled(found: list[Traced], size: int, random: Random) -> list[Traced]:
@@ -116,8 +119,8 @@ def _drafts(work: Work, segments: list[rounds.Written], wanted: Outputs) -> Iter
     if not any(segment.source for segment in segments):
         parts = [(None, task.prompt, "\n".join(segment.text for segment in segments))]
     elif wanted.unit == "text" or wanted.facts.get(run.task):
-        source = "".join(segment.source + segment.separator for segment in segments)
-        text = "".join(segment.text + segment.separator for segment in segments if segment.text)
+        source = "".join(it.source + (it.separator or " ") for it in segments)
+        text = "".join(it.text + (it.separator or " ") for it in segments if it.text)
         parts = [(None, source.strip(), text)]
     else:
         parts = [(segment.id, segment.source, segment.text) for segment in segments]

@@ -48,12 +48,12 @@ async def list_all(request: Asking, study_id: FromPath[str]) -> Template:
 
 @get("/rounds/new")
 async def new_alone(request: Asking) -> Template:
-    return _form(request, None)
+    return await _form(request, None)
 
 
 @get(f"{ROUNDS}/new")
 async def new(request: Asking, study_id: FromPath[str]) -> Template:
-    return _form(request, await own_study(request, study_id))
+    return await _form(request, await own_study(request, study_id))
 
 
 @get(ROUND)
@@ -130,10 +130,9 @@ def _page(request: Asking, name: str, panel: Panel, **context: object) -> Templa
     )
 
 
-def _form(request: Asking, fieldwork: Fieldwork | None) -> Template:
-    everything = outputs.Outputs(practice=True, excluded=True, unfinished=True, simulated=True)
+async def _form(request: Asking, fieldwork: Fieldwork | None) -> Template:
+    everything = outputs.Outputs(excluded=True, unfinished=True, simulated=True)
     works = outputs.works(fieldwork, everything) if fieldwork else []
-    tasks = {work.run.task: work.task for work in works}
     presets = {
         kind: {task: preset(task, kind == "translation")._asdict() for task in NAMES}
         for kind in ("translation", "writing")
@@ -144,8 +143,8 @@ def _form(request: Asking, fieldwork: Fieldwork | None) -> Template:
         fieldwork=fieldwork,
         presets=msgspec.to_builtins(presets),
         spoilable=degrading.TASKS,
-        is_translation=all(task.source_lang for task in tasks.values()),
-        facts={name: outputs.usual_facts(task) for name, task in tasks.items()},
+        is_translation=all(work.task.source_lang for work in works),
+        facts=await outputs.usual_facts(fieldwork, works) if fieldwork else {},
         conditions=sorted({name for work in works for name in work.run.conditions}),
         ready=outputs.works(fieldwork, outputs.Outputs()) if fieldwork else [],
         has_simulated=any(work.person.simulated for work in works),

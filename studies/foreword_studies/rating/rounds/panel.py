@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from foreword.clock import real_now
 from foreword.errors import BadInputError
 from foreword_studies.rating.rounds import guidance, identities
+from foreword_studies.rating.rounds.drafts import folded
 from foreword_studies.rating.rounds.marking import is_correct
 from foreword_studies.rating.rounds.roll import Roll
 from foreword_studies.rating.rounds.schedule import Pause, Turn
@@ -49,7 +50,7 @@ class Panel(Roll):
         ticket: str = "",
     ) -> str:
         """By a personal link or, with no rater, by the open one."""
-        identity = identities.folded(identity)
+        identity = folded(identity)
         if rater is None and ticket:
             rater = next((key.rater for key in self.keys.values() if key.ticket == ticket), None)
         if rater is not None and self.rater(rater).status != "invited":
@@ -58,9 +59,7 @@ class Panel(Roll):
             raise BadInputError(CLOSED)
         if rater is None and self.scheme.needs_identity and not identity:
             raise BadInputError("Say who you are, so that you are not given your own text.")
-        if identity and any(
-            k.identity == identity and k.rater != rater for k in self.keys.values()
-        ):
+        if rater is None and identities.has_joined(self, identity):
             raise BadInputError(
                 "Somebody has joined under that name. If it was you, use your link."
             )
@@ -92,12 +91,9 @@ class Panel(Roll):
         now, last = real_now(), next(reversed(self.turns[rater].values()), None)
         number = last.turn + 1 if last else 1
         self.schedule.expire(now)
-        if last and not last.answered_at:
-            if self.schedule.has_place(last):
-                self.schedule.hold(last, now)
-                return last
-            await self.save(dropped=last)
-            self.schedule.unshow(self.turns[rater].pop(last.turn))
+        if last and not last.answered_at and self.schedule.has_place(last):
+            self.schedule.hold(last, now)
+            return last
         turn = await self._choose(rater)
         if isinstance(turn, str):
             if turn == "finished" and self.raters[rater].status != turn:
@@ -126,6 +122,7 @@ class Panel(Roll):
             raise BadInputError("That text is no longer to be rated. Reload the page.")
         if self.is_answered(shown):
             return shown
+        self.schedule.expire(real_now())
         given, known = () if skipped else tuple(marks), self.expected(shown)
         is_scored = known is not None and shown.purpose in ("rating", "known", "qualification")
         if skipped and shown.purpose != "qualification":
@@ -151,14 +148,9 @@ class Panel(Roll):
             self.weigh([unit])
         return answered
 
-    async def save(
-        self,
-        *changed: Record,
-        new: Sequence[Sequence[Record]] = (),
-        dropped: Judgement | None = None,
-    ) -> None:
+    async def save(self, *changed: Record, new: Sequence[Sequence[Record]] = ()) -> None:
         """Call with the lock held. A change to anything but these kinds needs a reload."""
-        await self.fieldwork.services.writer.run(rounds.save, changed, new, dropped)
+        await self.fieldwork.services.writer.run(rounds.save, changed, new)
         self.remember(*changed, *(row for rows in new for row in rows))
 
     def remember(self, *saved: Record) -> None:

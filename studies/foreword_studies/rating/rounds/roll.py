@@ -159,16 +159,15 @@ class Roll:
             self.schedule.pool.change(unit, is_doubted=unit in doubted)
 
     def _retrace(self, judgements: Sequence[Judgement]) -> None:
-        waiting = []
         for shown in sorted(judgements, key=lambda shown: shown.turn):
             self.turns[shown.rater][shown.turn] = shown
             self.schedule.show(shown)
             if self.is_answered(shown):
                 self.count(shown)
-            else:
-                waiting.append((shown.shown_at or datetime.min, shown))
         if self.answers and not self.is_uploaded:
             self.weigh(self.answers)
+        lasts = (next(reversed(own.values())) for own in self.turns.values())
+        waiting = [(it.shown_at or datetime.min, it) for it in lasts if not self.is_answered(it)]
         for shown_at, shown in sorted(waiting, key=lambda each: each[0]):
             self.schedule.hold(shown, shown_at)
 

@@ -41,6 +41,8 @@ class Trail:
     groups: Counter[Group] = field(default_factory=Counter)
     rated: list[Judgement] = field(default_factory=list)
     repeated: set[Unit] = field(default_factory=set)
+    checks: int = 0
+    """Turns whose answer is known, after the test."""
     last: Unit = ()
 
     @property
@@ -102,12 +104,8 @@ class Schedule:
             """The share is kept closely, and yet no beat gives these turns away."""
             return done + random.random() < share * (trail.turns + 1)
 
-        known = self._unseen(rater, self.known, random)
-        if is_due(trail.purposes["known"], self.scheme.known_share) and (
-            # One that is also to be rated is scored then, and must not be used up before.
-            check := self._unlike(trail, (it for it in known if not self._is_open(it)))
-        ):
-            return self._turn(rater, check, "known", random)
+        if is_due(trail.checks, self.scheme.known_share) and (check := self._check(rater, random)):
+            return check
         if is_due(trail.purposes["repeat"], self.scheme.repeat_share) and (
             repeat := self._repeat(trail, random)
         ):
@@ -126,12 +124,9 @@ class Schedule:
         if shown.purpose in PHASES:  # A repeat would be coloured by the label.
             trail.repeated.add(unit)
         trail.purposes[shown.purpose] += 1
+        is_keyed = shown.purpose == "rating" and self.items[shown.item].answer is not None
+        trail.checks += shown.purpose == "known" or is_keyed
         trail.last = unit
-
-    def unshow(self, shown: Judgement) -> None:
-        """They never answered it, so it may come again."""
-        self.trails[shown.rater].seen.discard(unit_of((shown.item, shown.other_item)))
-        self.trails[shown.rater].purposes[shown.purpose] -= 1
 
     def hold(self, shown: Judgement, now: datetime) -> None:
         """Keeps their place at the item, from now on."""
@@ -142,7 +137,7 @@ class Schedule:
 
     def has_place(self, shown: Judgement, is_answered: bool = False) -> bool:
         """An answer that has been given is worth keeping even where none was wanted."""
-        if shown.rater in self._holds or not (unit := self._pooled(shown)):
+        if self._is_held(shown) or not (unit := self._pooled(shown)):
             return True
         return self.pool.taken(unit) < self.pool.most if is_answered else self.pool.wants(unit)
 
@@ -156,7 +151,8 @@ class Schedule:
 
     def count(self, answered: Judgement) -> Unit | None:
         """The unit, if this adds to its raters. Tell the pool then whether it is in doubt."""
-        self.release(answered.rater)
+        if self._is_held(answered):
+            self.release(answered.rater)
         if answered.skipped or not (unit := self._pooled(answered)):
             return None
         self.trails[answered.rater].rated.append(answered)
@@ -168,8 +164,20 @@ class Schedule:
         counts = shown.purpose == "rating" and not self.raters[shown.rater].excluded
         return unit if counts and unit in self.pool.groups else None
 
-    def _is_open(self, unit: Unit) -> bool:
-        return unit in self.pool.groups and self.pool.lacks(unit) > 0
+    def _is_held(self, shown: Judgement) -> bool:
+        hold = self._holds.get(shown.rater)
+        return hold is not None and hold[1] == self._pooled(shown)
+
+    def _check(self, rater: str, random: Random) -> Turn | None:
+        """An output with a known answer counts as a rating for as long as it wants one."""
+        pool = self.pool
+        unseen = self._unseen(rater, self.known, random)
+        free = (
+            it for it in unseen if it not in pool.groups or pool.wants(it) or not pool.lacks(it)
+        )
+        if not (unit := self._unlike(self.trails[rater], free)):
+            return None
+        return self._turn(rater, unit, "rating" if pool.wants(unit) else "known", random)
 
     def _wanted(self, rater: str, random: Random) -> Unit | None:
         """Of the system that they have had least of, and then that others have had least here."""

@@ -62,12 +62,7 @@ class Trial(Panel):
             await changing.set_answer(self.real, shown.item, role, marks, shown.other_item)
         return await super().answer(rater, turn, marks, comment, skipped)
 
-    async def save(
-        self,
-        *changed: Record,
-        new: Sequence[Sequence[Record]] = (),
-        dropped: Judgement | None = None,
-    ) -> None:
+    async def save(self, *changed: Record, new: Sequence[Sequence[Record]] = ()) -> None:
         kept = (replace(it, status=self.aim) if isinstance(it, Rater) else it for it in changed)
         self.remember(*kept, *(row for rows in new for row in rows))
 
