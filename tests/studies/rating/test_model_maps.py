@@ -9,7 +9,7 @@ SHOP = {"source": "The shop is not open.", "text": "Le magasin [[n'est]] pas ouv
 
 
 def ask(server, made, **body):
-    return server.http.post(f"{made.api}/importance/model", json=body)
+    return server.http.post(f"{made.api}/importance/model", json=body or None)
 
 
 def test_the_default_model_maps_each_item_once_and_a_long_one_says_why_not(server):

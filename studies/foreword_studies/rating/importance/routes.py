@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from foreword.errors import BadInputError
 from foreword.web.access import experimenters
-from foreword.web.common import Asking, go_to, page
+from foreword.web.common import Asking, go_to, json_body, page
 from foreword_models.errors import ModelError
 from foreword_studies.rating.importance import LEAST_FALL
 from foreword_studies.rating.importance.mapping import fitting_models, mapping_of, start
@@ -75,11 +75,12 @@ async def progress(
 
 @post(f"/api{PAGE}/model", status_code=200)
 async def map_all(
-    request: Asking, study_id: FromPath[str], round_id: FromPath[str], data: Pick | None = None
+    request: Asking, study_id: FromPath[str], round_id: FromPath[str]
 ) -> dict[str, Any]:
     """Answers when the maps are stored."""
     panel = await _own(request, study_id, round_id)
-    mapping = start(panel, data.model if data else None)
+    pick = await json_body(request, Pick) if await request.body() else Pick()
+    mapping = start(panel, pick.model)
     await asyncio.wait([mapping.task])
     if mapping.task.cancelled():
         raise BadInputError("Another model was picked meanwhile.")
