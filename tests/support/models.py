@@ -20,6 +20,7 @@ from foreword_models.prediction import lexicon
 T5 = "google-t5/t5-small"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M"
 INSTRUCT = "HuggingFaceTB/SmolLM2-135M-Instruct"
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 CACHE = platformdirs.user_cache_path("foreword-tests", appauthor=False)
 KEPT_SECONDS = 6 * 3600
 """Another checkout may be using the models of another version."""

@@ -12,7 +12,7 @@ from foreword_models.errors import ModelError
 
 CARD_FILE = "foreword.json"
 PAIRS_NAMED = 12
-Kind = Literal["translation", "writing", "speech"]
+Kind = Literal["translation", "writing", "speech", "embedding"]
 
 
 class Card(msgspec.Struct, frozen=True):

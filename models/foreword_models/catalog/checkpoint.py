@@ -17,6 +17,7 @@ from foreword_models.errors import ModelError
 
 Weight = NDArray[np.float32]
 SAFETENSORS, PICKLES = "model*.safetensors", "pytorch_model*.bin"
+POOLING = "1_Pooling/config.json"
 
 
 class Checkpoint:

@@ -22,13 +22,14 @@ def builder_for(folder: Path) -> Callable[[Checkpoint], Any] | None:
         raise ModelError("It holds neither model.bin nor config.json, so it is not a model.")
     config = json.loads((folder / "config.json").read_bytes())
     kind = config.get("model_type")
-    if kind in BUILT_HERE:
+    if kind in BUILT_HERE or (kind, config.get("architectures")) == ("bert", ["BertModel"]):
         return partial(_build, kind)
     writes = any(name.endswith(WRITING_ARCHITECTURES) for name in config.get("architectures") or ())
     if not writes and kind != "m2m_100":  # NLLB is of that type too.
         raise ModelError(
             f"Its model_type is {kind}. Foreword uses Marian, T5, NLLB and M2M-100 models to "
-            "translate, causal language models to write, and Whisper to transcribe."
+            "translate, causal language models to write, Whisper to transcribe, and Sentence "
+            "Transformers models on BERT to embed."
         )
     if not (find_spec("torch") and find_spec("transformers")):
         raise ModelError(
@@ -40,11 +41,11 @@ def builder_for(folder: Path) -> Callable[[Checkpoint], Any] | None:
 
 def _build(kind: str, checkpoint: Checkpoint) -> Any:
     # Not sooner: CTranslate2's specifications import torch where it is installed, which is slow.
-    from foreword_models.catalog import llama, marian, t5, whisper
+    from foreword_models.catalog import bert, llama, marian, t5, whisper
 
     if kind == "marian":
         return marian.build(checkpoint)
-    builders = {"t5": t5.build, "llama": llama.build, "whisper": whisper.build}
+    builders = {"bert": bert.build, "t5": t5.build, "llama": llama.build, "whisper": whisper.build}
     return builders[kind](checkpoint, checkpoint.tokens())
 
 

@@ -7,6 +7,8 @@ from foreword_models.catalog.card import T5_PROMPTS, Card, language_pair
 
 WRITING_MODEL = "HuggingFaceTB/SmolLM2-135M"
 T5_MODEL = "google-t5/t5-small"
+EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def ranking(

@@ -23,6 +23,8 @@ def describe(folder: Path, origin: Path, name: str, revision: str, pairs: Sequen
         tags = tokenizer.decode(config.get("lang_ids") or [], skip_special_tokens=False)
         spoken = re.findall(r"\w+", tags)
         return Card(name, "speech", revision, spoken_languages=tuple(spoken) or ("en",))
+    if "pooling" in config:
+        return Card(name, "embedding", revision)
     if any(folder.glob("vocabulary.*")):
         return Card(name, "writing", revision)
     tokens = read_tokens(folder, "source")

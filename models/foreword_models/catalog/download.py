@@ -10,7 +10,7 @@ import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
-from foreword_models.catalog.checkpoint import PICKLES, SAFETENSORS
+from foreword_models.catalog.checkpoint import PICKLES, POOLING, SAFETENSORS
 from foreword_models.catalog.convert import builder_for
 from foreword_models.engines.vocabulary import TOKENIZER_FILES
 from foreword_models.errors import HubRefusalError, ModelError
@@ -39,7 +39,8 @@ def download(name: str, folder: Path, report: Report) -> str:
 
 def _download(name: str, folder: Path, report: Report) -> str:
     info = hub.model_info(name, timeout=30)
-    listed = [file.rfilename for file in info.siblings or [] if "/" not in file.rfilename]
+    paths = [file.rfilename for file in info.siblings or []]
+    listed = [path for path in paths if "/" not in path or path == POOLING]
 
     def matching(*patterns: str) -> list[str]:
         return [file for file in listed if any(fnmatch(file, pattern) for pattern in patterns)]

@@ -67,12 +67,15 @@ def install(
 
 def _finish(folder: Path, card: Card) -> None:
     """Loading it shows now, and not at first use, if something is missing."""
+    from foreword_models.engines.embedder import Embedder
     from foreword_models.engines.loading import load_engine
     from foreword_models.engines.whisper import WhisperEngine
     from foreword_models.prediction.lexicon import write_lexicon
 
     if card.kind == "speech":
         WhisperEngine(folder)
+    elif card.kind == "embedding":
+        Embedder(folder)
     else:
         engine = load_engine(folder, card)
         engine.close()

@@ -16,6 +16,8 @@ from foreword_models.errors import ModelError
 def load_engine(folder: Path, card: Card, workers: int = 1, **options: Any) -> Engine:
     if card.kind == "speech":
         raise ModelError(f"{card.name} transcribes speech in studies, and suggests no text.")
+    if card.kind == "embedding":
+        raise ModelError(f"{card.name} groups remarks by meaning in studies, and suggests no text.")
     ctranslate2.set_log_level(logging.ERROR)
     engine = TranslatorEngine if card.kind == "translation" else GeneratorEngine
     return engine(folder, card, workers, **options)
