@@ -31,9 +31,11 @@ def _open(services: "Services") -> AbstractAsyncContextManager[Annex]:
 async def _derive(services: "Services", person: str, tables: frozenset[str]) -> None:
     await cast("Studies", services.home.annex).deriver.bring_up_to_date(services, person, tables)
     if services is not services.home:
+        from foreword_studies.coding.agreement import running as agreement
         from foreword_studies.rating.results.analysing import bring_up_to_date
 
         await bring_up_to_date(services, tables)
+        await agreement.bring_up_to_date(services, tables)
 
 
 def _complete(db: "Connection", stored_view: str) -> None:

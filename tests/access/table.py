@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 ANYBODY = "anybody"
 PARTICIPANT = "whoever has that participant's personal link"
+CODER = "whoever has a coder's personal link"
 MEMBER = "any account"
 AUTHOR = "the account whose thing it is, and no owner"
 EXPERIMENTER = "experimenters and owners"
@@ -261,6 +262,40 @@ TABLE = [
     Row(ANYBODY, "POST /rate/{study}/{rater_key}/lesson/<debrief>"),
     Row(ANYBODY, "GET /rate/{study}/{rater_key}/withdraw"),
     Row(ANYBODY, "POST /rate/{study}/{rater_key}/withdraw", spends="invited"),
+    # Coding
+    Row(MAKER, "GET /studies/{study}/coding"),
+    Row(MAKER, "GET /studies/{study}/coding/codes/{code}"),
+    Row(MAKER, "GET /studies/{study}/coding/coders"),
+    Row(MAKER, "GET /studies/{study}/coding/agreement"),
+    Row(MAKER, "POST /api/studies/{study}/coding/draft"),
+    Row(MAKER, "GET /api/studies/{study}/coding/draft"),
+    Row(MAKER, "DELETE /api/studies/{study}/coding/draft"),
+    Row(MAKER, "POST /api/studies/{study}/coding/draft/moves"),
+    Row(MAKER, "GET /api/studies/{study}/coding/codes"),
+    Row(MAKER, "POST /api/studies/{study}/coding/codes"),
+    Row(MAKER, "PATCH /api/studies/{study}/coding/codes/{code}"),
+    Row(MAKER, "POST /api/studies/{study}/coding/codes/{code}/merge"),
+    Row(MAKER, "DELETE /api/studies/{study}/coding/codes/{code}"),
+    Row(MAKER, "POST /api/studies/{study}/coding/coders"),
+    *(
+        Row(who, route.replace(" ", f" {desk}"))
+        for who, desk in (
+            (MAKER, "/studies/{study}/coding/mine"),
+            (CODER, "/code/{study}/{coder_key}"),
+        )
+        for route in (
+            "GET ",
+            "GET /{task}",
+            "GET /{task}/work",
+            "GET /{task}/log",
+            "GET /{task}/recordings/<1>",
+            "PUT /{task}/codings/<one>",
+            "DELETE /{task}/codings/<one>",
+            "PUT /{task}/done",
+        )
+    ),
+    Row(MAKER, "POST /api/studies/{study}/coding/coders/{coder}/link", spends="coder"),
+    Row(MAKER, "DELETE /api/studies/{study}/coding/coders/{coder}/link", spends="coder"),
     # Taking part
     Row(ANYBODY, "GET /join/{study}"),
     Row(ANYBODY, "POST /join/{study}"),

@@ -21,6 +21,7 @@ ASKERS =              ("anonymous", "participant", "writer", "colleague", "owner
 OUTCOMES = {
     table.ANYBODY:      (LET_IN,     LET_IN,        LET_IN,   LET_IN,      LET_IN,  LET_IN),
     table.PARTICIPANT:  (404,        LET_IN,        404,      404,         404,     404),
+    table.CODER:        (404,        404,           404,      404,         404,     LET_IN),
     table.MEMBER:       (401,        401,           LET_IN,   LET_IN,      LET_IN,  LET_IN),
     table.AUTHOR:       (401,        401,           404,      404,         404,     LET_IN),
     table.EXPERIMENTER: (401,        401,           403,      LET_IN,      LET_IN,  LET_IN),
@@ -108,6 +109,8 @@ def attempt(http, row, case, people):
         instead["key"] = things.other_guest.link.rpartition("/")[2]
     elif case.asker != "participant":
         instead["key"] = "0" * 32
+    if row.who == table.CODER and case.asker != "themselves":
+        instead["coder_key"] = things.key
     method, path = re.sub("[<>]", "", things.fill(row.route, **instead)).split()
     if method == "SOCKET":
         return attempt_socket(f"ws://127.0.0.1:{http.server.port}{path}", headers)

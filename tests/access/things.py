@@ -12,6 +12,8 @@ from tests.support.sounds import silence
 
 GONE_WITH = {"participant": ("guest",), "study": ("guest", "other_guest", "note", "redaction")}
 
+GONE_WITH["coder"] = ("coder_link",)
+GONE_WITH["study"] += ("code", "coder_link")
 GONE_WITH["round"] = ("invited",)
 GONE_WITH["rater"] = ("invited",)
 GONE_WITH["study"] += ("round", *GONE_WITH["round"])
@@ -135,6 +137,23 @@ class Things:
     @property
     def rater_key(self):
         return self.invited["link"].rpartition("/")[2]
+
+    @cached_property
+    def code(self):
+        return self.http.ask("POST", f"/api/studies/{self.study}/coding/codes", name="A code")["id"]
+
+    @cached_property
+    def coder_link(self):
+        path = f"/api/studies/{self.study}/coding/coders"
+        return self.http.ask("POST", path, name=uuid.uuid4().hex)
+
+    @property
+    def coder(self):
+        return self.coder_link["id"]
+
+    @property
+    def coder_key(self):
+        return self.coder_link["link"].rpartition("/")[2]
 
     @property
     def participant(self):

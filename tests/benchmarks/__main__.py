@@ -43,6 +43,7 @@ from tests.benchmarks import (
     steering,
     tags,
     text_measures,
+    themes,
     viewpoints,
     watching,
 )
@@ -92,6 +93,7 @@ COMMANDS = [
     tags.alignment,
     tags.tags,
     text_measures.text_measures,
+    themes.themes,
     lookup.lookup,
     shared_glossary.term_votes,
     shared_glossary.shared_glossary,

@@ -107,6 +107,7 @@ CONSULTED = {
 }
 """Views may count their rows, in which each word is scrambled. They are not written out."""
 
+_CODING = "Codes are judgements on speech and notes, and a draft's titles are made of their words"
 _SPEECH = "Speech has a consent of its own, and may take in bystanders"
 _QUOTING = "It may quote rated texts, which no redaction reaches"
 _ANALYSED = "It was worked out from everybody, those who did not agree included"
@@ -120,6 +121,9 @@ WITHHELD = {
     "speech_marks": _SPEECH,
     "transcriptions": _SPEECH,
     "transcript_lines": _SPEECH,
+    **dict.fromkeys(("codes", "code_terms", "drafted_remarks", "coders", "codings"), _CODING),
+    **dict.fromkeys(("coded_materials", "coding_agreement", "merged_codings"), _CODING),
+    "coding_analyses": "It is the server's own bookkeeping",
     "notes": "They are the experimenters' remarks on people",
     "redactions": "It names what is redacted",
     "imported_logs": "Nobody in another tool's log was asked here for their consent",

@@ -14,6 +14,7 @@ from foreword_studies.reporting.evidence import Evidence
 from foreword_studies.reporting.parts import Block, Section, Text
 from foreword_studies.reporting.sections import (
     answers,
+    coding,
     considers,
     effects,
     measures,
@@ -59,6 +60,8 @@ def _sections(evidence: Evidence) -> Iterator[Section]:
         yield Section("exploratory", "Exploratory outcomes", explored)
         yield Section("measures", "Measures by condition", list(measures.blocks(evidence)))
         yield Section("questionnaires", "Questionnaires", list(answers.blocks(evidence)))
+        if evidence.has_codes:
+            yield Section("themes", "What people said", list(coding.blocks(evidence)))
     if rounds:
         yield rated
     if evidence.people:

@@ -18,7 +18,8 @@ SIMULATED = (
 )
 KINDS = """
 SELECT count(*) FILTER (simulated) AS simulated, count(*) FILTER (NOT simulated) AS real,
-    EXISTS (FROM rating_rounds) AS has_rounds, EXISTS (FROM study_versions) AS has_design
+    EXISTS (FROM rating_rounds) AS has_rounds, EXISTS (FROM study_versions) AS has_design,
+    EXISTS (FROM codes) AS has_codes
 FROM participants WHERE status NOT IN ('withdrawn', 'expired')"""
 VERSIONS = """
 WITH {people}
@@ -60,6 +61,7 @@ class Evidence:
         self.is_rehearsal = simulated or bool(kinds["simulated"] and not kinds["real"])
         self.has_others = bool(kinds["real" if self.is_rehearsal else "simulated"])
         self.has_rounds, self.has_design = kinds["has_rounds"], kinds["has_design"]
+        self.has_codes = kinds["has_codes"]
         self.title = "Ratings"
         if not self.has_design:  # It holds only ratings, and has none of what follows.
             return

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
+from foreword_studies.store.coding.material import forget_remark
 from foreword_studies.store.records import Record, remove
 
 
@@ -22,4 +23,5 @@ class Note(Record, frozen=True):
 
 def erase(db: DuckDBPyConnection, id: str) -> None:
     remove(db, Note, id=id)
+    forget_remark(db, "note", id)
     db.execute("UPDATE meta SET erasure_due = true")

@@ -4,6 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from foreword.store import documents, projects
 from foreword_studies.store import analysed, rounds
+from foreword_studies.store.coding import agreement
 from foreword_studies.store.records import put
 from foreword_studies.store.tables import Participant
 
@@ -21,6 +22,7 @@ def erase(db: DuckDBPyConnection, remains: Participant) -> list[str]:
     for (table,) in tables:
         db.execute(f"DELETE FROM {table} WHERE participant_id = ?", [remains.id])
     analysed.forget(db)
+    agreement.forget(db)
     return projects.delete_all(db, remains.id)
 
 

@@ -9,6 +9,7 @@ from msgspec import structs
 from foreword.errors import BadInputError
 from foreword.store import documents
 from foreword_studies.store import records
+from foreword_studies.store.coding.material import forget_remark
 from foreword_studies.store.records import Record
 from foreword_studies.store.replay import views
 
@@ -49,6 +50,7 @@ def remove_comment(db: DuckDBPyConnection, document_id: str, id: str) -> bool:
     """Returns whether there are bytes to erase."""
     if found := records.load(db, Comment, document_id=document_id, id=id):
         records.remove(db, Comment, document_id=document_id, id=id)
+        forget_remark(db, document_id, id)
         db.execute("UPDATE meta SET erasure_due = true")
     return bool(found)
 

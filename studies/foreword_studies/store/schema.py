@@ -10,7 +10,7 @@ def _texts(folder: str) -> list[str]:
 
 MIGRATIONS = _texts("migrations")
 VIEWS = "\n".join(_texts("views"))
-HIDDEN_TABLES = ("recruits", "study_files", "rater_keys")
+HIDDEN_TABLES = ("coder_keys", "recruits", "study_files", "rater_keys")
 SHOWN_TABLES = [
     table
     for table in re.findall(r"CREATE TABLE (\w+)", "".join(MIGRATIONS))

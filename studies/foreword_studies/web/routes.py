@@ -3,6 +3,7 @@
 from litestar import Router
 
 from foreword.web.access import experimenters
+from foreword_studies.coding import routes as coding
 from foreword_studies.design import routes as design
 from foreword_studies.exporting import routes as exporting
 from foreword_studies.importers import routes as importers
@@ -26,6 +27,7 @@ ROUTES = [
     *taking_part.ROUTES,
     Router("/", route_handlers=[*overview.ROUTES, *studies_api.ROUTES], guards=[experimenters]),
     *checklist.ROUTES,
+    *coding.ROUTES,
     *design.ROUTES,
     *exporting.ROUTES,
     *fairness.ROUTES,

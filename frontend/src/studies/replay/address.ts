@@ -1,4 +1,4 @@
-/** The page's address names the moment: `#t=SECONDS`, `#event=ID`, or both. */
+/** The page's address names the moment: `#t=SECONDS`, `#event=ID`, or both; or `#at=MS` since 1970. */
 
 import type { Player } from "./player.ts";
 
@@ -13,11 +13,11 @@ export function addressOf({ time, event, story }: Player): string {
 export function keepAddress(player: Player): void {
   function read(): void {
     const named = new URLSearchParams(location.hash.slice(1));
-    const [seconds, id] = ["t", "event"].map((name) => {
+    const [seconds, id, at] = ["t", "event", "at"].map((name) => {
       const value = Number.parseFloat(named.get(name) ?? "");
       return Number.isFinite(value) ? value : undefined;
     });
-    const time = seconds === undefined ? undefined : player.story.began + 1000 * seconds;
+    const time = seconds === undefined ? at : player.story.began + 1000 * seconds;
     if (id !== undefined) player.seekEvent(id, time);
     else if (time !== undefined) player.seek(time);
   }

@@ -18,7 +18,7 @@ export function bindControls(root: HTMLElement, commands: Commands): void {
   document.addEventListener("keydown", (event) => {
     const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
     const target = event.target as Element;
-    const isOurs = root.contains(target) || target === document.body;
+    const isOurs = root.contains(target) || target.matches("body, #done");
     if (!isOurs || ctrlKey || metaKey || altKey || target.closest(TYPED_IN)) return;
     if (key === " " && target.closest(PRESSED)) return;
     // Which sign needs Shift depends on the keyboard, and Caps Lock is not meant.

@@ -22,6 +22,11 @@ export class Margin {
     this.#player = player;
   }
 
+  /** The latest that has begun. */
+  get current(): HTMLElement | undefined {
+    return this.#current;
+  }
+
   addRemark(remark: Remark, item = fromTemplate("replay-remark")): void {
     const { kind, moment_ms, text, event_id } = remark;
     item.dataset.kind = kind;

@@ -17,7 +17,14 @@ import { summaryOf, Timeline } from "./timeline.ts";
 
 const STRIDE_MS = 5000;
 
-export function openTheatre(root: HTMLElement, reel: Reel): void {
+export interface Theatre {
+  player: Player;
+  axis: Axis;
+  margin: Margin;
+}
+
+/** Without `listsLines`, the caller puts what was said in the margin. */
+export function openTheatre(root: HTMLElement, reel: Reel, listsLines = true): Theatre {
   const story = new Story(reel);
   const { film } = story;
   const [player, axis] = [new Player(story), new Axis(story)];
@@ -99,7 +106,7 @@ export function openTheatre(root: HTMLElement, reel: Reel): void {
     remark: () => margin.entries,
   };
 
-  for (const line of lines) margin.addLine(line);
+  for (const line of listsLines ? lines : []) margin.addLine(line);
   const comments = root.dataset.own
     ? new Comments(root, reel.remarks, player, margin, (all) => timeline.showRemarks(all))
     : null;
@@ -144,6 +151,7 @@ export function openTheatre(root: HTMLElement, reel: Reel): void {
   player.listeners.push(drawSoon, () => player.isPlaying || sound.follow());
   keepAddress(player);
   if (root.dataset.aloud) logPlayback(`${root.dataset.own}/playbacks`, player);
+  return { player, axis, margin };
 }
 
 /** A page that came over plain HTTP has no clipboard. */

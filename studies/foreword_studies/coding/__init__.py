@@ -1,0 +1,1 @@
+"""Coding what people said: a drafted codebook, several coders, and their agreement."""

@@ -1,0 +1,1 @@
+"""How far coders agree. All but `running` is for the child process."""

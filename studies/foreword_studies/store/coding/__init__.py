@@ -1,0 +1,1 @@
+"""The tables of coding. docs/coding.md explains each column."""
