@@ -32,7 +32,8 @@ WITH latest AS (
 ), judged AS (
     SELECT count(*) AS rounds, count(*) FILTER (task = 'mqm') AS marking, count(*) FILTER (task = 'facts') AS facts,
         list_sort(list_distinct(flatten(list(names) FILTER (task <> 'mqm')))) AS criteria,
-        list_sort(list_distinct(flatten(list(names)))) AS categories
+        list_sort(list_distinct(flatten(list(
+            if(task = 'mqm', [split_part(name, '/', 1) FOR name IN names], names))))) AS categories
     FROM (SELECT scheme ->> 'task' AS task, scheme ->> '$.criteria[*].name' AS names FROM rating_rounds)
 ), named AS (
     SELECT rounds, marking, facts, criteria,
