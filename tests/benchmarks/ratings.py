@@ -13,18 +13,20 @@ from tests.support.results import analysed, as_pairs, material_of, planted, uplo
 
 DESIGNS = {
     "within": ("scales", lambda seed, effect: planted(seed, effect)),
-    "between": ("scales", lambda seed, effect: planted(seed, effect, 24, 4, is_within=False)),
+    "between": ("scales", lambda seed, effect: planted(seed, effect, 16, 6, is_within=False)),
+    "four-sources": ("scales", lambda seed, effect: planted(seed, effect, 24, 4, is_within=False)),
     "pairs": ("pairwise", lambda seed, effect: as_pairs(*planted(seed, effect))),
 }
 
 
 @click.command()
+@click.argument("designs", nargs=-1, type=click.Choice(list(DESIGNS)))
 @click.option("--rounds", default=400)
 @click.option("--effect", default=0.0, help="In points of a scale of 7.")
-def rated_alarms(rounds, effect):
+def rated_alarms(designs, rounds, effect):
     """Simulated rounds of 96 texts and 8 raters, with further raters for uncertain texts."""
-    for name, (task, draw) in DESIGNS.items():
-        counts = Counter()
+    for name in designs or DESIGNS:
+        (task, draw), counts = DESIGNS[name], Counter()
         for seed in range(rounds):
             material = material_of(task, *draw(seed, effect))
             [found] = analysed("differences", material)["system_differences"]

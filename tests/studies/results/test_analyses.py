@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from foreword_studies.rating.results import differences
 from foreword_studies.rating.results.material import Answer
 from foreword_studies.rating.scheme import NO_ERROR, Mark
 from tests.support.results import analysed, as_pairs, material_of, planted, said
@@ -119,7 +120,15 @@ def test_pairs_show_a_planted_effect():
     assert (found.system, found.other_system, found.low > 0) == ("b", "a", True)
 
 
-def test_nothing_is_claimed_of_few_people_or_where_each_system_has_its_own_rater():
+def test_very_many_ratings_are_averaged_by_text_and_still_show_the_effect(monkeypatch):
+    monkeypatch.setattr(differences, "MOST_ROWS", 100)
+    [found] = analysed("differences", material_of("scales", *planted(0, 1)))["system_differences"]
+    assert 0 < found.low < 1 < found.high
+    assert "rater" not in found.formula
+
+
+def test_nothing_is_claimed_of_few_people_or_where_each_system_has_its_own_rater(monkeypatch):
+    monkeypatch.setattr(differences, "MOST_ROWS", 10)
     items, answers = planted(0, 2, authors=4)
     few = [item | {"participant_id": item["author"]} for item in items]
     apart = [said(items[it.item - 1]["system"], it.item, it.marks[0].label) for it in answers]

@@ -7,6 +7,7 @@ import pytest
 
 from foreword.spreadsheets import to_csv
 from foreword_studies.rating.results.downloads import DOWNLOADS
+from tests.support.rating import add_round
 from tests.support.reports import Report, numbers
 from tests.support.results import as_file, ask_all, planted, send, upload
 
@@ -45,6 +46,12 @@ def test_the_page_leads_with_the_answer_and_calls_no_posterior_calibrated(server
     assert "11 to 20 of" in page.text("ambiguous")
     for bad in ({"method": "x"}, {"first_item": -1}, {"criterion": "x"}):
         assert server.http.get(f"{rounds[0].page}/details", params=bad).is_client_error
+
+
+def test_a_round_that_nobody_has_joined_says_so(server):
+    made = add_round(server, "mqm")
+    page = server.http.get(f"{made.page}/results/answer").raise_for_status().text
+    assert "No rating counts yet" in page
 
 
 def test_every_download_is_a_query_that_runs(server, rounds):

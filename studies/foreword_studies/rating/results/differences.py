@@ -50,8 +50,11 @@ def _by_score(material: Material, scored: list[Scored], is_lower_better: bool) -
         | {"rater": answer.rater, "score": score}
         for item, answer, score in rated
     ]
-    columns = _columns(rows, "text")
+    columns = _columns(rows)
     model = _too_few_people([item for item, *_ in rated]) or modelling.for_scores(columns)
+    if isinstance(model, Model) and len(rows) > MOST_ROWS:  # Only now, so that a confound shows.
+        columns = _columns(_averaged(rows, "text"))
+        model = modelling.for_scores(columns)
     if isinstance(settled := _settled(model, columns), str):
         yield {"doubt": settled}
         return
@@ -78,7 +81,7 @@ def _by_preference(material: Material, scored: list[Scored]) -> Iterator[Row]:
             | {"text": str(one.item), "other_text": str(other.item)}
         )
     for sides, rows in sorted(meetings.items()):
-        columns = _columns(rows, "pair")
+        columns = _columns(_averaged(rows, "pair") if len(rows) > MOST_ROWS else rows)
         groups = {name: values for name, values in columns.items() if name != "score"}
         model = _too_few_people(items[sides]) or modelling.for_pairs(groups)
         if isinstance(settled := _settled(model, columns), str):
@@ -103,13 +106,15 @@ def _too_few_people(items: list[Item]) -> NoModel | None:
     return NoModel(reason) if (reason := too_few(len(people), sizes)) else None
 
 
-def _columns(rows: list[Row], unit: str) -> dict[str, list[Any]]:
-    if len(rows) > MOST_ROWS:
-        by_unit = defaultdict(list)
-        for row in rows:
-            del row["rater"]
-            by_unit[row[unit]].append(row)
-        rows = [own[0] | {"score": fmean(row["score"] for row in own)} for own in by_unit.values()]
+def _averaged(rows: list[Row], unit: str) -> list[Row]:
+    by_unit = defaultdict(list)
+    for row in rows:
+        del row["rater"]
+        by_unit[row[unit]].append(row)
+    return [own[0] | {"score": fmean(row["score"] for row in own)} for own in by_unit.values()]
+
+
+def _columns(rows: list[Row]) -> dict[str, list[Any]]:
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 

@@ -44,7 +44,7 @@ def agreement(digest: Digest) -> Iterator[Block]:
             f" Further raters went to the items on which the {first} differed. So alpha on all "
             f"ratings leans towards the hard items, and that on each item's {first} does not."
         )
-    elif digest.raters["is_imported"] and any(
+    elif digest.raters.get("is_imported") and any(
         row["ratings"] % (row["items"] or 1) for row in found
     ):
         note += " Items have unequal numbers of ratings. If hard ones got more, it leans to them."

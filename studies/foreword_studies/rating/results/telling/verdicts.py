@@ -33,6 +33,13 @@ def answer(digest: Digest) -> Iterator[Text]:
             yield Text(f"{title}: nor is anything claimed of {more} more pairs.", "caution")
     if sum(not row["doubt"] for row in digest.rows["differences"]) > 1:
         yield Text("Each p is corrected for all of the round’s comparisons. Intervals are not.")
+    terms = {
+        term for row in digest.rows["differences"] for term in (row["formula"] or "").split(" + ")
+    }
+    if few := [f"{name}s" for name in ("author", "source", "rater") if name in terms]:
+        yield Text(
+            f"The {series(few)} are too few to stand for others, so this holds for them alone."
+        )
     if is_unclear:
         yield Text("An unclear difference may still be real: its interval shows how large.")
     if excluded := digest.round["excluded_items"]:
