@@ -27,7 +27,7 @@ def test_from_an_invitation_to_removal_and_no_unsaved_text_is_lost(server, conte
     page.goto(secret.input_value())
     expect(page.get_by_text("This browser is signed in as")).to_be_visible()
     follow(page.get_by_role("button", name="Join"), "Enter")
-    expect(navigation.get_by_role("link")).to_have_text(["Documents", "Policy", "SQL"])
+    expect(navigation.get_by_role("link")).to_have_text(["Documents", "Team", "Policy", "SQL"])
 
     follow(page.get_by_role("link", name=f"Account: {name}"))
     page.get_by_label("What the token is for").fill("A script")

@@ -27,7 +27,7 @@ def test_sharing_voting_rating_and_applying_by_keyboard(context, server):
     post("glossaries/import", multipart={"file": file})
     page.reload()
     follow(page.get_by_role("link", name="Share Law <b>.csv"), "Enter")
-    expect(page.get_by_role("main")).to_contain_text("all 2 entries of Law <b>.csv")
+    expect(page.get_by_role("main")).to_contain_text("all of Law <b>.csv: 2 entries")
     follow(page.get_by_label("Name"), "Enter")
     share = {"id": page.url.rpartition("/")[2]}
 
@@ -71,11 +71,12 @@ def test_sharing_voting_rating_and_applying_by_keyboard(context, server):
     follow(page.get_by_role("region", name="Glossaries").get_by_role("link", name=theirs["name"]))
     page.get_by_role("button", name="Attach to My documents").press("Enter")
     expect(page.locator(":focus")).to_have_text("Attached to My documents")
+    page.get_by_label("Your comment").fill("<script>Good</script>")
     page.get_by_role("button", name="4 stars").press("Enter")
     expect(page.get_by_role("main")).to_contain_text("4.0 of 5 from 1 rating")
-    page.get_by_label("Your comment").fill("<script>Good</script>")
-    page.keyboard.press("Control+Enter")
+    page.get_by_label("Your comment").press("Control+Enter")
     expect(page.locator("li .said").last).to_have_text("<script>Good</script>")
+    expect(page.get_by_label("Your comment")).to_have_value("")
     assert is_sound(page)
     page.goto(server.url)
     follow(page.get_by_role("button", name=f"Detach {theirs['name']}"), "Enter")

@@ -93,7 +93,14 @@ class Team:
         return made
 
     async def detach(self, person: str, attachment_id: str) -> None:
-        self._follow_use(person, *await self._writer.run(shares.detach, person, attachment_id))
+        """Preferences that are still a preset's go back to the defaults."""
+        attachment, share = await self._writer.run(shares.detach, person, attachment_id)
+        self._follow_use(person, attachment, share)
+        if share.settings:
+            kind, own = await self.assist_of(person, None, share.document_kind)
+            if presets.applied(share.settings, own) == own:
+                usual = presets.applied(presets.settings_of(Assist()), own)
+                await self._writer.run(preferences.store, person, kind, usual)
 
     async def follow_deletion(self, collection_ids: list[str]) -> None:
         self.adviser.forget()

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from foreword.errors import BadInputError
+from foreword.limits import NAME_CHARACTERS
 from foreword.references.sources import translations
 from foreword_models.aggregation.plantnet import plantnet, trust
 from foreword_models.aggregation.votes import Votes
@@ -100,7 +101,9 @@ def cast(imported: Imported, owner: str, typed: tuple[str, str, str], now: datet
                 f"This glossary forbids “{forbidden}” for “{entry.source}”. Ask its sharer."
             )
     candidate = file_candidate(entry) if keys <= allowed else "; ".join(sorted(keys))
-    return Vote(term, owner, candidate, source, "; ".join(named), note, now)
+    if len(target := "; ".join(named)) > NAME_CHARACTERS:  # Nobody could second it.
+        raise BadInputError(f"A translation may have {NAME_CHARACTERS} characters.")
+    return Vote(term, owner, candidate, source, target, note, now)
 
 
 def file_candidate(entry: GlossaryEntry) -> str:

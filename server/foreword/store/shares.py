@@ -79,6 +79,8 @@ def add_collection(
             "A memory that came in a package serves its job alone. "
             "To share it, download it and add it to a project."
         )
+    if len(collection.languages) < 2:
+        raise BadInputError("It has only one language, so it would serve nobody.")
     if db.execute("SELECT 1 FROM shares WHERE collection_id = ?", [collection_id]).fetchall():
         raise BadInputError(f"This {collection.kind} is shared already.")
     share = _add(db, owner, [collection.kind, name, description, collection_id, None, None])

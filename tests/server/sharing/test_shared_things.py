@@ -130,6 +130,7 @@ def test_terms_are_searched_paged_struck_and_downloaded_by_language_pair(team):
     assert (found(q="M119"), found(q="ARDEUR")) == ((1, ["t119"]), (1, ["zeal"]))
     assert (found(show="open"), found(show="imported")[0]) == ((1, ["junk"]), 120)
     assert found(show="validated", target_lang="de") == (1, ["Zeal"])
+    assert found(source_lang="fr", target_lang="fr") == (120, ["m0", "m1"])
     assert ben.get(f"{api}/export").text.splitlines()[-2:] == ["121,zeal,zèle,", "121,,'=ardeur,"]
     ana.delete(f"{api}/terms", params={"source": "Junk", "target": "rebut"}).raise_for_status()
     others[0].delete(f"{api}/votes", params={"source": "zeal"}).raise_for_status()
@@ -145,8 +146,11 @@ def test_a_preset_carries_no_text_or_model_and_reaches_an_open_document(server, 
     document = sharer.draft(assist={"mode": "off", "scope": "phrase", **private})
     share = sharer.ask("POST", "/api/shares", name="Quiet", document=document)
     assert "Merger" not in ben.get("/api/shares").text + ben.get(f"/team/{share['id']}").text
-    attach(ben, share)
+    applied = attach(ben, share)
     assert ben.get("/api/preferences/writing").json()["scope"] == "phrase"
+    assert f"/api/attachments/{applied}" in ben.get(f"/team/{share['id']}").text
+    ben.ask("DELETE", f"/api/attachments/{applied}")
+    assert ben.get("/api/preferences/writing").json()["scope"] == "adaptive"
     settings = {"document_kind": "translation", "assist": {"mode": "off", "address": "formal"}}
     formal = sharer.ask("POST", "/api/shares", name="Formal", **settings)
     with job(ben, PAY[0], mode="off", description="Ben's own") as client:

@@ -75,8 +75,11 @@ def test_case_spacing_accents_and_the_order_of_synonyms_do_not_split_a_vote():
     assert board(synonyms).tally.verdicts["contract"].agreement == 1
 
 
-@pytest.mark.parametrize(("target", "why"), [("pacte; Deal", "forbids “deal”"), (";", "needs")])
-def test_what_is_forbidden_or_empty_cannot_be_proposed(target, why):
+@pytest.mark.parametrize(
+    ("target", "why"),
+    [("pacte; Deal", "forbids “deal”"), (";", "needs"), (";".join(map(str, range(69))), "200")],
+)
+def test_what_is_forbidden_empty_or_too_long_cannot_be_proposed(target, why):
     with pytest.raises(BadInputError, match=why):
         board([("contract", "a", target)])
 

@@ -98,7 +98,9 @@ def weights_of(request: Asking, board: Board) -> list[dict[str, Any]]:
 
 
 def _asked_pair(request: Asking, share: Share) -> Pair:
-    return _pair(share, *map(request.query_params.get, ("source_lang", "target_lang")))
+    """On the page, changing only the source language turns a pair round."""
+    source, target = map(request.query_params.get, ("source_lang", "target_lang"))
+    return _pair(share, source, None if target == source else target)
 
 
 def _pair(share: Share, source: str | None, target: str | None) -> Pair:
