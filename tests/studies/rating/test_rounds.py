@@ -102,6 +102,19 @@ def test_further_raters_get_only_what_is_uncertain_and_exclusion_reopens_items(s
     assert server.sql("SELECT count(*) FROM rating_marks WHERE rater = 'R1'", made.study) == [[4]]
 
 
+def test_a_turn_keeps_its_place_when_the_round_is_read_again_unless_it_is_now_an_example(server):
+    made = add_round(server, "scales", texts(1, "a"), min_raters=1, max_raters=1)
+    rater = Rater(server, made.link).read()
+    turn = rater.state()["next"]
+    server.http.post(f"{made.api}/guidelines", json={"text": "Be brief."}).raise_for_status()
+    assert work(Rater(server, made.link).read(2)) == []
+    assert rater.read(2).state()["next"]["screen"] == turn["screen"]
+    server.http.post(f"{made.api}/guidelines", json={"item": 1}).raise_for_status()
+    assert work(rater.read(3)) == []
+    rater.choose(turn)
+    assert server.sql("SELECT purpose, guidelines FROM judgements", made.study) == [["late", 3]]
+
+
 def test_many_raters_at_once_give_each_item_its_number(server):
     made = add_round(server, "scales", texts(4), min_raters=3, **PLAIN)
     with ThreadPoolExecutor(6) as pool:
@@ -134,13 +147,17 @@ def test_the_experimenters_answers_become_the_test_and_a_preview_stores_nothing(
     assert progress(server, made)["units"] == 2
 
 
-def test_a_rater_and_a_round_are_erased_to_the_byte(server):
-    text, remark = word(), word()
-    made = add_round(server, "scales", [{"text": text}])
+def test_a_rater_is_erased_to_the_byte(server):
+    made, remark = add_round(server, "scales", texts(1, "a")), word()
     work(Rater(server, made.link).read(), comment=remark)
     assert server.holds(remark)
     server.http.delete(f"{made.api}/raters/R1").raise_for_status()
     assert not server.holds(remark)
+    assert progress(server, made)["short"] == 1
+
+
+def test_a_round_is_erased_to_the_byte(server):
+    made = add_round(server, "scales", [{"text": (text := word())}])
     assert server.holds(text)
     server.http.delete(made.api).raise_for_status()
     assert not server.holds(text)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import chain, islice
 from random import Random
@@ -12,6 +11,7 @@ from foreword_studies.rating.rounds import pairs
 from foreword_studies.rating.rounds.pairs import unit_of
 from foreword_studies.rating.rounds.pool import Bag, Group, Pool, Unit
 from foreword_studies.rating.rounds.sides import Sides
+from foreword_studies.rating.rounds.trail import Trail
 from foreword_studies.rating.scheme import Scheme
 from foreword_studies.store.fairness_tables import PHASES
 from foreword_studies.store.rating_tables import Item, Judgement, Purpose, Rater
@@ -30,24 +30,6 @@ class Turn(NamedTuple):
     purpose: Purpose = "rating"
     other_item: int | None = None
     shown_label: str | None = None
-
-
-@dataclass
-class Trail:
-    """What one rater has been shown."""
-
-    seen: set[Unit] = field(default_factory=set)
-    purposes: Counter[str] = field(default_factory=Counter)
-    groups: Counter[Group] = field(default_factory=Counter)
-    rated: list[Judgement] = field(default_factory=list)
-    repeated: set[Unit] = field(default_factory=set)
-    checks: int = 0
-    """Turns whose answer is known, after the test."""
-    last: Unit = ()
-
-    @property
-    def turns(self) -> int:
-        return self.purposes.total() - sum(self.purposes[it] for it in ("qualification", *PHASES))
 
 
 class Schedule:
@@ -137,6 +119,9 @@ class Schedule:
 
     def has_place(self, shown: Judgement, is_answered: bool = False) -> bool:
         """An answer that has been given is worth keeping even where none was wanted."""
+        is_offered = unit_of((shown.item, shown.other_item)) in self.pool.groups
+        if shown.purpose == "rating" and not is_offered:  # It has become an example, or the test.
+            return False
         if self._is_held(shown) or not (unit := self._pooled(shown)):
             return True
         return self.pool.taken(unit) < self.pool.most if is_answered else self.pool.wants(unit)
