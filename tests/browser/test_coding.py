@@ -21,7 +21,7 @@ def test_a_codebook_is_drafted_changed_and_applied_by_two_coders_by_keyboard(ser
     page.goto(server.url + me.pages)
     page.get_by_label("Model").select_option(EMBEDDER)
     page.get_by_role("button", name="Draft", exact=True).click()
-    titles = page.locator(".entries a.title")
+    titles = page.locator(".entries a.code-name")
     expect(titles.first).to_be_visible()
     assert violations(page, SERIOUS) == []
     count = titles.count()

@@ -42,8 +42,8 @@ function open(work: Work, { player, axis, margin }: Theatre): void {
     });
     element("#stretches ol").replaceChildren(...rows);
     work.drawChips(items);
-    const lanes = work.codes.map(({ id, title }) => ({
-      title,
+    const lanes = work.codes.map(({ id }) => ({
+      title: work.titleOf(id),
       stretches: stretches.filter(({ coding }) => coding.code === id),
     }));
     drawLanes(axis, lanes);

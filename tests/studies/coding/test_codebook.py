@@ -125,6 +125,9 @@ def test_what_would_break_the_codebook_is_refused_with_a_reason(small):
         response = me.send(method, path, **body)
         assert response.is_client_error
         assert reason in response.json()["detail"]
+    me.ask("POST", "/draft", model=T5)
+    me.ask("DELETE", "/draft")
+    assert me.ask("GET", "/draft")["stage"] == "none"
     assert "Choose an embedding model" in me.draft(model=T5)["problem"]
     assert me.codes() == before
     assert "<b>" not in me.page() + me.page(f"/codes/{theme}") + me.page("/mine")

@@ -74,7 +74,7 @@ export class Picker {
     }
     const items = this.#choices.map((code, row) => {
       const item = Object.assign(fromTemplate("choice"), { id: `choice-${row}` });
-      element(".title", item).textContent = this.#path(code);
+      element(".code-name", item).textContent = this.#path(code);
       element(".badge", item).hidden = !code.model_labelled;
       element("p", item).textContent = code.description;
       return item;

@@ -67,7 +67,8 @@ export class Work {
   }
 
   titleOf(code: string): string {
-    return this.codes.find(({ id }) => id === code)?.title ?? "";
+    const found = this.codes.find(({ id }) => id === code);
+    return `${found?.title ?? ""}${found?.model_labelled ? " (model-labelled)" : ""}`;
   }
 
   /** Asks which code to give it. `about` says what it is. */

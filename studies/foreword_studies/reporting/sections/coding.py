@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from foreword_studies.design.checking.findings import counted
 from foreword_studies.reporting.evidence import Evidence, Row
 from foreword_studies.reporting.parts import Block, Table, Text
 
@@ -52,8 +53,8 @@ def blocks(evidence: Evidence) -> Iterator[Block]:
         overall = figures[unit, None]
         yield Text(
             f"{UNITS[unit]}, over all themes: {_alpha(overall)}, from {overall['coders']} coders "
-            f"on {overall['units']:,} units. It is Krippendorff's, with a 95% interval, on all "
-            "that two coders or more marked as done, of any participant.",
+            f"on {counted(overall['units'], 'unit')}. It is Krippendorff's, with a 95% interval, "
+            "on all that two coders or more marked as done, of any participant.",
             queries=["coder-agreement"],
         )
     if not units:

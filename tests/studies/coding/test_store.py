@@ -1,0 +1,81 @@
+"""The views of coding, and a draft that is overtaken, on a bare database."""
+
+import json
+from datetime import datetime
+
+import duckdb
+import pytest
+
+from foreword.store.schema import bring_up_to_date
+from foreword_studies.store.coding import codebook, drafts, excerpts, material
+
+NOW = datetime(2000, 1, 2)
+
+
+def insert(db, table, **given):
+    """Columns that must have a value get an empty one."""
+    empty = {"VARCHAR": "", "JSON": "{}", "TIMESTAMP": NOW, "BLOB": b""}
+    columns = db.execute(f"DESCRIBE {table}").fetchall()
+    row = {name: empty.get(type, 0) for name, type, null, *_ in columns if null == "NO"} | given
+    names = ", ".join(f'"{name}"' for name in row)
+    db.execute(f"INSERT INTO {table} ({names}) VALUES ({'?, ' * len(row)})", list(row.values()))
+
+
+def at(second):
+    return datetime(2000, 1, 1, 0, 0, second)
+
+
+@pytest.fixture
+def db():
+    """Somebody spoke before and after a switch of condition, in a review and in an interview."""
+    db = duckdb.connect()
+    bring_up_to_date(db)
+    insert(db, "participants", id="p", status="finished")
+    insert(db, "documents", id="d", owner="p")
+    task = {"document_id": "d", "began_at": at(0), "ended_at": at(20), "conditions": '["a", "b"]'}
+    insert(db, "task_runs", participant_id="p", step=1, position=1, **task)
+    switch = {"type": "assist", "received_at": at(10), "detail": '{"condition": "b"}'}
+    insert(db, "events", document_id="d", **switch)
+    playing = {"document_id": "d", "played_at": at(30), "moment_at": at(12), "speed": 0}
+    insert(db, "playbacks", participant_id="p", step=2, **playing)
+    insert(db, "speech_marks", participant_id="p", step=3, kind="question", happened_at=at(40))
+    for line, (step, second) in enumerate([(1, 2), (1, 15), (2, 33), (3, 45)]):
+        times = {"began_at": at(second), "ended_at": at(second + 1)}
+        said = {"line": line, "step": step, "heard": f"Line {line}"}
+        insert(db, "transcript_lines", participant_id="p", **said, **times)
+    return db
+
+
+def drafted(db):
+    """All in one theme, with a term from the first remark."""
+    remarks = json.loads(drafts.unsettled(db, ["speech", "review", "interview"]))
+    tables = {
+        "codes": [{"id": "new", "position": 1, "model": "m"}],
+        "code_terms": [{"code": "new", "rank": 1, "term": "word", "remark": remarks[0][0]}],
+        "drafted_remarks": [{"remark": id, "code": "new"} for id, _ in remarks],
+    }
+    return {name: json.dumps(rows) for name, rows in tables.items()}
+
+
+def test_each_excerpt_has_the_condition_of_the_moment_that_it_is_about(db):
+    drafts.replace(db, drafted(db), NOW)
+    found = {each.text: each.condition for each in excerpts.of_code(db, "new", 1)[1]}
+    assert found == {"Line 0": "a", "Line 1": "b", "Line 2": "b", "Line 3": None}
+    assert [each.kind for each in material.one(db, "d")[1]] == ["speech", "review", "speech"]
+    assert [each.kind for each in material.one(db, "p")[1]] == ["interview"]
+
+
+def test_nothing_is_stored_of_somebody_who_withdrew_while_the_draft_was_made(db):
+    tables = drafted(db)
+    db.execute("UPDATE participants SET status = 'withdrawn'")
+    drafts.replace(db, tables, NOW)
+    assert [db.execute(f"FROM {table}").fetchall() for table in tables] == [[], [], []]
+
+
+def test_a_theme_that_was_confirmed_while_the_draft_was_made_keeps_its_remarks(db):
+    tables = drafted(db)
+    drafts.replace(db, {name: rows.replace("new", "old") for name, rows in tables.items()}, NOW)
+    codebook.change(db, "old", {}, NOW)
+    drafts.replace(db, tables, NOW)
+    assert [(entry.id, entry.title) for entry in codebook.entries(db)] == [("old", "word")]
+    assert excerpts.tallies(db)["old"].drafted == 4
