@@ -120,6 +120,10 @@ def _seen(study: Study) -> Iterator[str]:
         "see none of the data. The consent page says that raters may read the texts."
     )
     yield (
+        "A coder whom the experimenter invites reads transcripts, notes and open answers as they "
+        "are, unredacted, and sees and hears the replays."
+    )
+    yield (
         "The data lies in the study's own folder on the server. Foreword does not encrypt it, so "
         "whoever administers that machine can read it. The models run there too: no text or "
         "sound is sent to another service."
