@@ -66,9 +66,12 @@ function followTask(): void {
 
 /** What does not apply is hidden, and neither checked nor sent. */
 function showWhatApplies(): void {
-  for (const piece of form.querySelectorAll<HTMLElement>("[data-tasks], [data-from]")) {
-    const { tasks, from, whole } = piece.dataset;
+  const wanted = chosen("task") === "pairwise" ? chosen("purpose") : "ranking";
+  const pieces = form.querySelectorAll<HTMLElement>("[data-tasks], [data-from], [data-purpose]");
+  for (const piece of pieces) {
+    const { tasks, from, whole, purpose } = piece.dataset;
     piece.hidden =
+      (purpose !== undefined && purpose !== wanted) ||
       (tasks !== undefined && !tasks.split(" ").includes(chosen("task"))) ||
       (from !== undefined && from !== origin()) ||
       (whole !== undefined && chosen("outputs.unit") === "segment");

@@ -1,6 +1,7 @@
 """A study, as its file describes it. docs/study-file.md explains each key."""
 # ruff: noqa: RUF012  (a struct copies an empty default)
 
+import re
 from itertools import takewhile
 from typing import Annotated, Any, Literal
 
@@ -32,6 +33,8 @@ PLAIN_ASSIST: dict[str, Any] = {
     "name": "Assistant",
 }
 """A condition has only the help that it names, and does not give away its model."""
+
+WEB_ADDRESS = re.compile(r"(?i:https?)://[^\s/?#]+([/?#]\S*)?")
 
 
 class Consent(Part, frozen=True, kw_only=True):

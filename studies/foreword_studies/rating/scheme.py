@@ -42,6 +42,8 @@ class Scheme(Struct, frozen=True, forbid_unknown_fields=True):
     """For `pairwise`, with how many others of its family an item is compared."""
     needs_identity: bool = False
     """The open link admits only those who say who they are."""
+    return_url: Annotated[str, Meta(max_length=2000)] = ""
+    """The recruiter's address, for those who finish. `{code}` stands for their completion code."""
 
 
 class Mark(Struct, frozen=True, forbid_unknown_fields=True):

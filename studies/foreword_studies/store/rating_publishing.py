@@ -46,6 +46,7 @@ FROM rating_items own JOIN kept_items USING (round_id, item) ORDER BY round_id, 
 DROP TABLE kept_items; DROP TABLE kept_raters; DROP TABLE kept_turns"""
 _START = "TIMESTAMP '2000-01-01'"
 REWRITTEN = {
+    ("rating_rounds", "scheme"): """json_merge_patch(scheme, '{"return_url": null}')""",
     ("raters", "excluded"): "if(excluded IS NULL, NULL, 'excluded')",
     ("rating_items", "family"): "if(family = '', '', alias_of('family ' || family))",
     ("rating_items", "author"): "alias_of('author ' || author)",

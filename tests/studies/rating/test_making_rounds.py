@@ -68,6 +68,21 @@ def test_the_focus_is_named_bracketed_listed_or_drawn():
     assert items_in("importance", table)[2].focus == (17, 22)
 
 
+def test_the_focus_may_follow_an_apostrophe_or_have_no_spaces_around_it():
+    table = "text,source,focus\nL'infirmière rit,s,infirmière\n彼女は医者です,s,医者"
+    assert [item.focus for item in items_in("importance", table)] == [(2, 12), (3, 5)]
+
+
+@pytest.mark.parametrize(("sizes", "raters"), [((4,), 25), ((2, 7), 13), ((40,), 13), ((3, 9), 38)])
+def test_a_round_for_a_shortlist_asks_for_the_votes_that_its_maps_need(sizes, raters):
+    drafts = [Draft(f"Idea {n}", family=str(size)) for size in sizes for n in range(size)]
+    order = Order("A round", "pairwise", purpose="shortlist")
+    scheme = make(order, drafts).round.scheme
+    assert (scheme.min_raters, scheme.max_raters) == (raters, raters)
+    with pytest.raises(BadInputError, match="A shortlist is drawn from 3"):
+        make(order, drafts[:2])
+
+
 def test_an_author_is_one_person_however_their_name_is_typed():
     assert {it.author for it in items_in("mqm", "text,author\na,Mia Lo\nb,MIA  lo")} == {"Mia Lo"}
 

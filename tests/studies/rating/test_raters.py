@@ -49,11 +49,24 @@ def test_new_guidelines_come_between_two_items_and_show_what_changed(server, stu
     rater = Rater(server, made.link)
     assert rater.state()["pause"] == "guidelines"
     turn = rater.read().state()["next"]
-    server.http.post(f"{made.api}/guidelines", json={"text": "Be <b>fair.\n\nTake your time."})
+    server.http.post(
+        f"{made.api}/guidelines", json={"text": "# Be <b>fair.\n\nTake **your** time."}
+    )
     assert rater.choose(turn)["pause"] == "guidelines"
     assert "Be <ins>&lt;b&gt;</ins>fair." in (page := rater.page())
-    assert page.count("Take your time") == 1
+    assert not re.search(r"Take your time|\*\*|# Be", page)
     assert rater.read(2).state()["next"]["done"] == 1
+
+
+def test_who_has_finished_is_sent_back_to_the_recruiter_with_their_code(server, study):
+    made = add_round(server, study=study, turns_per_rater=1)
+    for url, status in (("javascript:go()", 400), ("https://example.org/?cc={code}", 200)):
+        response = server.http.patch(made.api, json={"scheme": {"return_url": url}})
+        assert response.status_code == status
+    rater = Rater(server, made.link).read()
+    assert "example.org" not in rater.page()
+    rater.choose(rater.state()["next"])
+    assert re.search(r'id="code">(\w+)<.*href="https://example.org/\?cc=\1"', rater.page(), re.S)
 
 
 def test_an_answer_is_stored_once_and_a_bad_one_not_at_all(server, study):

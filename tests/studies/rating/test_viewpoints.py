@@ -55,7 +55,7 @@ def test_three_tastes_keep_three_items():
         (choices(two_tastes(30, 2, 1, 0), 0), [], "at least 4 raters, and 3"),
         ([(0, 1, n) for n in range(99)], [], "3 to 500 items"),
         ([(0, 1, 0), (2, 3, 0)], [], "2 groups"),
-        ([], [(0, 1, 0), (1, 2, 1)], "at least 45 raters of each pair"),
+        ([], [(0, 1, 0), (1, 2, 1)], "Ask for 57 raters of each pair"),
     ],
 )
 def test_bradley_terry_stands_in_and_says_why(votes, ties, why):

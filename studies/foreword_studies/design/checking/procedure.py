@@ -13,7 +13,7 @@ from foreword_studies.design.checking.findings import (
     unknown,
 )
 from foreword_studies.design.items import Choice
-from foreword_studies.design.study import Practice, Questions, Review, Study, Tasks
+from foreword_studies.design.study import WEB_ADDRESS, Practice, Questions, Review, Study, Tasks
 
 CONDITIONS_IN_GROUPS = 32
 PLACEHOLDERS = ("code", "id", "submission")
@@ -150,7 +150,7 @@ def _endings(study: Study) -> Iterator[Finding]:
         if ending.url is None:
             continue
         key = ("completion", outcome, "url")
-        if not re.fullmatch(r"(?i:https?)://[^\s/?#]+([/?#]\S*)?", ending.url):
+        if not WEB_ADDRESS.fullmatch(ending.url):
             yield Finding(key, "This is no web address. Start it with https://, and use no spaces.")
         for name in re.findall(r"\{(.{0,60}?)\}", ending.url):
             yield from unknown(key, "placeholder", name, PLACEHOLDERS)

@@ -17,7 +17,7 @@ from foreword_studies.store.records import ERASED
 
 ADJUSTABLE = (
     *("min_raters", "max_raters", "lead", "turns_per_rater"),
-    *("known_share", "repeat_share", "pass_mark", "needs_identity"),
+    *("known_share", "repeat_share", "pass_mark", "needs_identity", "return_url"),
 )
 
 

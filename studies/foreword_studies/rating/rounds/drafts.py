@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from foreword.errors import BadInputError
 from foreword.text.sentences import split_source
 from foreword_models.tags import TAG, tag_kind, tag_number, without_tags
-from foreword_models.words import WORD, Span
+from foreword_models.words import LETTER, WORD, Span
 from foreword_studies.rating.rounds import limits
 from foreword_studies.rating.rounds.known import read_answer
 from foreword_studies.rating.scheme import Mark
@@ -126,6 +126,7 @@ def _focused(item: Item, draft: Draft, wanted: Sequence[str], random: Random) ->
     elif focus:
         word, _, count = focus.partition("#")
         spans = [found.span() for found in words if found[0].casefold() == word.casefold()]
+        spans = spans or _parts_of_words(item.text, word)
         if not 1 <= (place := int(count) if count.isdecimal() else 1) <= len(spans):
             raise BadInputError(f"The focus “{focus[:100]}” is not a word of the text.")
         yield replace(item, focus=spans[place - 1])
@@ -139,6 +140,12 @@ def _focused(item: Item, draft: Draft, wanted: Sequence[str], random: Random) ->
     elif words:
         telling = [found for found in words if len(found[0]) >= TELLING_LETTERS]
         yield replace(item, focus=random.choice(telling or words).span())
+
+
+def _parts_of_words(text: str, wanted: str) -> list[Span]:
+    """Such as the noun of “l'infirmière”, or a word of a script without spaces."""
+    found = re.finditer(rf"(?<!{LETTER}){re.escape(wanted)}(?!{LETTER})", text, re.IGNORECASE)
+    return [each.span() for each in found if each[0].strip()]
 
 
 def folded(name: str) -> str:

@@ -4,7 +4,7 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,12 +13,14 @@ from msgspec.structs import replace
 from foreword.clock import real_now
 from foreword.errors import BadInputError
 from foreword.limits import NAME_CHARACTERS
+from foreword_studies.design.study import WEB_ADDRESS
 from foreword_studies.rating.fairness.setting import objection
 from foreword_studies.rating.rounds import degrading, limits, pairs
 from foreword_studies.rating.rounds.drafts import Draft, items_of
 from foreword_studies.rating.rounds.outputs import Outputs
 from foreword_studies.rating.rounds.presets import preset
 from foreword_studies.rating.scheme import NO_ERROR, Scheme, Task
+from foreword_studies.rating.viewpoints.needs import LEAST_ITEMS, MOST_ITEMS, raters_of_a_pair
 from foreword_studies.store.rating_tables import Guidelines, Item, Round
 from foreword_studies.store.rounds import Contents
 
@@ -38,6 +40,8 @@ class Order(Struct, forbid_unknown_fields=True):
     target_lang: Language | None = None
     focus_words: tuple[str, ...] = ()
     """For `importance`. A text that names no focus gives an item for each of these in it."""
+    purpose: Literal["ranking", "shortlist"] = "ranking"
+    """For `pairwise`. A shortlist sets the number of raters that its maps need."""
     degraded_known: Few = 0
     degraded_test: Few = 0
     seed: int = 0
@@ -66,6 +70,8 @@ def make(order: Order, drafts: Sequence[Draft], is_translation: bool | None = No
         raise BadInputError(problem)
     if scheme.task == "pairwise":
         items = _paired(items, rated, scheme, random)
+        if order.purpose == "shortlist":
+            round = replace(round, scheme=_for_maps(scheme, items))
     items += degrading.degraded(items, scheme, order.degraded_known, order.degraded_test, random)
     text = usual.guidelines if order.guidelines is None else order.guidelines
     return Contents(round, items, [Guidelines(round.id, 1, text, round.created_at)])
@@ -81,6 +87,8 @@ def amended(usual: Scheme, changes: dict[str, Any]) -> Scheme:
         if "max_raters" in changes:
             raise BadInputError("The most raters of an item cannot be fewer than the fewest.")
         scheme = replace(scheme, max_raters=scheme.min_raters)
+    if scheme.return_url and not WEB_ADDRESS.fullmatch(scheme.return_url):
+        raise BadInputError("Start the return address with https://, and use no spaces.")
     if scheme.task in ("facts", "importance"):
         return replace(scheme, criteria=())
     if not 1 <= len(scheme.criteria) <= limits.CRITERIA:
@@ -117,3 +125,21 @@ def _paired(items: list[Item], rated: list[Item], scheme: Scheme, random: Random
             "belong together one `family`."
         )
     return [replace(it, rivals=tuple(rivals[it.item])) if it.item in rivals else it for it in items]
+
+
+def _for_maps(scheme: Scheme, items: list[Item]) -> Scheme:
+    """Every pair gets as many raters as the family that needs most, since none settles early."""
+    sizes = Counter(item.family for item in items if item.role == "rating")
+    met = Counter(item.family for item in items if item.role == "rating" for _ in item.rivals)
+    needed = [
+        raters_of_a_pair(size, met[family])
+        for family, size in sizes.items()
+        if LEAST_ITEMS <= size <= MOST_ITEMS
+    ]
+    if not needed:
+        raise BadInputError(
+            f"A shortlist is drawn from {LEAST_ITEMS} to {MOST_ITEMS} texts with the same source "
+            "or `family`, and there are no such texts. Ask for a ranking."
+        )
+    raters = max(*needed, scheme.min_raters)
+    return replace(scheme, min_raters=raters, max_raters=raters)

@@ -10,7 +10,7 @@ from foreword_studies.rating.rounds.drafts import Traced
 from foreword_studies.store.rating_tables import Role
 
 COLUMNS = {
-    "text": ("text", "translation", "target", "output", "hypothesis"),
+    "text": ("text", "translation", "target", "output", "hypothesis", "rewrite", "idea"),
     "id": ("id", "item"),
     "source": ("source", "prompt", "original"),
     "system": ("system", "condition", "model"),

@@ -1,7 +1,6 @@
 """One map for each family and criterion of a pairwise round."""
 
 from collections import defaultdict
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,13 @@ from foreword_models.aggregation import crowdea
 from foreword_models.aggregation.bradley_terry import bradley_terry
 from foreword_models.aggregation.viewpoints import find_viewpoints, shortlist
 from foreword_studies.rating.results.material import Material, Rows
-
-VOTES_PER_ITEM = 30
-"""With fewer, Bradley-Terry foretells unseen votes better on public data (docs/viewpoints.md)."""
-LEAST_ITEMS, MOST_ITEMS, LEAST_RATERS = 3, 500, 4
+from foreword_studies.rating.viewpoints.needs import (
+    LEAST_ITEMS,
+    LEAST_RATERS,
+    MOST_ITEMS,
+    VOTES_PER_ITEM,
+    raters_of_a_pair,
+)
 
 
 class Choice(NamedTuple):
@@ -52,7 +54,7 @@ def _obstacle(items: int, raters: int, votes: int, pairs: int, groups: int) -> s
         return (
             f"A map of {items} items needs {VOTES_PER_ITEM * items:,} votes that are no ties, and "
             f"there are {votes:,}. With fewer, one ranking for everybody foretells choices better. "
-            f"Ask for at least {ceil(VOTES_PER_ITEM * items / pairs)} raters of each pair."
+            f"Ask for {raters_of_a_pair(items, pairs)} raters of each pair, to allow for ties."
         )
     if raters < LEAST_RATERS:
         return f"Two viewpoints take at least {LEAST_RATERS} raters, and {raters} have chosen."
