@@ -73,7 +73,7 @@ def test_the_focus_may_follow_an_apostrophe_or_have_no_spaces_around_it():
     assert [item.focus for item in items_in("importance", table)] == [(2, 12), (3, 5)]
 
 
-@pytest.mark.parametrize(("sizes", "raters"), [((4,), 25), ((2, 7), 13), ((40,), 13), ((3, 9), 38)])
+@pytest.mark.parametrize(("sizes", "raters"), [((4,), 25), ((2, 7), 13), ((40,), 14), ((3, 9), 38)])
 def test_a_round_for_a_shortlist_asks_for_the_votes_that_its_maps_need(sizes, raters):
     drafts = [Draft(f"Idea {n}", family=str(size)) for size in sizes for n in range(size)]
     order = Order("A round", "pairwise", purpose="shortlist")
