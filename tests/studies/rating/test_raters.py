@@ -60,7 +60,7 @@ def test_new_guidelines_come_between_two_items_and_show_what_changed(server, stu
 
 def test_who_has_finished_is_sent_back_to_the_recruiter_with_their_code(server, study):
     made = add_round(server, study=study, turns_per_rater=1)
-    for url, status in (("javascript:go()", 400), ("https://example.org/?cc={code}", 200)):
+    for url, status in (("javascript:go()", 400), ("https://example.org/?cc={code}", 204)):
         response = server.http.patch(made.api, json={"scheme": {"return_url": url}})
         assert response.status_code == status
     rater = Rater(server, made.link).read()
