@@ -24,6 +24,14 @@ from foreword.web.guard import Guard
 ALL_ADDRESSES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
+class _Server(uvicorn.Server):
+    is_stop_asked = False
+    """uvicorn hears signals only while it runs. One that came before is kept here."""
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self.is_stop_asked
+
+
 def serve(settings: Settings) -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     for ours in ("foreword", "foreword_models"):
@@ -33,7 +41,7 @@ def serve(settings: Settings) -> None:
     mimetypes.add_type("text/css", ".css")
     # uvicorn raises the signal again once it has stopped, which must not cut the clean-up short.
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: None)
+        signal.signal(stop, lambda *_: setattr(_Server, "is_stop_asked", True))
     if sys.platform == "win32":
         asyncio.run(_serve(settings))
     else:
@@ -69,7 +77,7 @@ async def _serve(settings: Settings) -> None:
             print(f"Foreword is running. Open this link to sign in:\n\n  {link}\n", flush=True)
             gc.freeze()  # A full collection would otherwise stall some key for tens of ms.
             try:
-                await uvicorn.Server(config).serve([listener])
+                await _Server(config).serve([listener])
             finally:
                 with suppress(OSError):
                     notice.unlink()
