@@ -10,3 +10,9 @@ class Pace:
         """How long to wait after something of this cost."""
         self._paid_until = max(self._paid_until, now) + cost / self._rate
         return max(0.0, self._paid_until - now - self._slack)
+
+    def allows(self, now: float) -> bool:
+        """Whether one more may come at once. A refusal costs nothing."""
+        if is_allowed := self._paid_until - now <= self._slack - 1 / self._rate:
+            self.delay(1, now)
+        return is_allowed

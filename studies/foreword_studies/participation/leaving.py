@@ -72,9 +72,8 @@ async def _erase(fieldwork: Fieldwork, person: Participant, status: Status) -> N
             services.cabinet.forget_project(project_id)
         fieldwork.forget(remains)
         services.queries.forget()
-        for panel in fieldwork.panels.values():
-            if panel.involves(person.id):
-                await panel.reload()
+        for panel in fieldwork.panels.values():  # Read again once, however many are erased.
+            panel.is_stale |= panel.involves(person.id)
 
 
 async def _wipe(fieldwork: Fieldwork, transcriber: Transcriber) -> None:
@@ -92,6 +91,8 @@ async def _wipe(fieldwork: Fieldwork, transcriber: Transcriber) -> None:
                 if person.joined_at and (due := _kept_until(fieldwork, person))
             )
             fieldwork.change_card(next_erasure=min(dates, default=None))
+    for panel in list(fieldwork.panels.values()):
+        await panel.refresh()
 
 
 def _kept_until(fieldwork: Fieldwork, person: Participant) -> datetime | None:

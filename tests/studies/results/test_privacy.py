@@ -46,6 +46,9 @@ def test_results_follow_answers_consent_and_withdrawal(server, tmp_path):
     assert sql(public, "SELECT DISTINCT year(answered_at), count(*) OVER () FROM judgements") == [
         (2000, 2)
     ]
+    listed = sql(public, "SELECT table_name FROM information_schema.tables")
+    assert ("ratings",) in listed
+    assert not [name for (name,) in listed if name.startswith("considers")]
     published = everything_in(public)
     for secret in ("Unpublishable", "Aqqle", "Zzyzxian", made.id, agreeing.id, leaver.id):
         assert secret not in published

@@ -13,6 +13,7 @@ from foreword.errors import BadInputError
 from foreword.web.common import Asking, services_of
 from foreword_studies.participation.arriving import PARAMETERS
 from foreword_studies.rating.judging.visiting import ADDRESS, rater_page
+from foreword_studies.rating.rounds.admitting import admit
 from foreword_studies.rating.rounds.finding import by_secret
 from foreword_studies.rating.rounds.panel import Panel
 from foreword_studies.web.common import FORM_BYTES, form_of, onward
@@ -64,7 +65,7 @@ async def join(request: Asking, study_id: FromPath[str], secret: FromPath[str]) 
     panel, invited = await by_secret(request, study_id, secret)
     given = {name: values[-1].strip() for name, values in form.items()}
     try:
-        rater = await _admit(panel, invited, given)
+        rater = await _admit(panel, invited, given, request.client.host if request.client else "")
     except BadInputError as error:
         if "text/html" not in request.headers.get("accept", ""):
             raise
@@ -83,7 +84,7 @@ async def join(request: Asking, study_id: FromPath[str], secret: FromPath[str]) 
     return response
 
 
-async def _admit(panel: Panel, invited: str | None, given: Mapping[str, str]) -> str:
+async def _admit(panel: Panel, invited: str | None, given: Mapping[str, str], address: str) -> str:
     if any(len(value) > limits.NAME_CHARACTERS for value in given.values()):
         raise BadInputError(f"Each field may have {limits.NAME_CHARACTERS} characters.")
     # Whoever sends a ticket again gets its rater's address, so it must be hard to guess.
@@ -91,7 +92,7 @@ async def _admit(panel: Panel, invited: str | None, given: Mapping[str, str]) ->
         raise BadInputError("A ticket has 32 hexadecimal digits. Reload the page.")
     background = {name: given[name] for name in BACKGROUND if given.get(name)}
     identity = given.get("recruited") or given.get("identity", "")
-    return await panel.admit(invited, background, identity, ticket)
+    return await admit(panel, invited, background, identity, ticket, address)
 
 
 def _is_tied(panel: Panel, rater: str) -> bool:

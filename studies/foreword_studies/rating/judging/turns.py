@@ -1,5 +1,6 @@
 """A turn as the browser gets it, and its answer as the browser sends it."""
 
+import re
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -51,11 +52,12 @@ def turn_of(panel: Panel, shown: Judgement) -> Turn:
 async def take(visit: Visit, answer: Answer) -> dict[str, Any]:
     """Stores it once, however often it comes. Gives the feedback or remark, if there is one."""
     panel, rater = visit
-    turns = reversed(panel.turns[rater].values())
-    if (shown := next((it for it in turns if _name_of(it) == answer.turn), None)) is None:
+    number = re.match(r"[0-9]{1,9}", answer.turn)
+    shown = panel.turns[rater].get(int(number[0])) if number else None
+    if shown is None or _name_of(shown) != answer.turn:
         return {"remark": GONE}
     marks = answer.marks_for(panel.scheme, panel.items[shown.item])
-    stored = await panel.answer(rater, shown.turn, marks, answer.comment.strip(), answer.skipped)
+    stored = await panel.answer(shown, marks, answer.comment.strip(), answer.skipped)
     if (panel.marks[rater, shown.turn], stored.skipped) != (marks, answer.skipped):
         return {"remark": ANSWERED}
     if stored.purpose != "qualification" or stored.correct is None:

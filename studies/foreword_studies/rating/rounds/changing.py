@@ -55,7 +55,8 @@ async def revise(panel: Panel, text: str | None, item: int | None = None, note: 
         [] if item is None else [Example(id, item_of(panel, item).item, version.version, note)]
     )
     await panel.save(version, *examples)
-    await panel.reload()
+    if examples:
+        await panel.reload()
 
 
 @in_turn
@@ -85,7 +86,7 @@ async def invite(panel: Panel, count: int = 0, owners: bool = False) -> list[str
     people, raters = panel.fieldwork.people, panel.raters.values()
     ties: list[tuple[str | None, str | None]] = [(None, None)] * count
     if owners:
-        authors = set(panel.authors) - {rater.author for rater in raters}
+        authors = set(panel.authors.values()) - {rater.author for rater in raters}
         ids = panel.participants - {rater.participant_id for rater in raters}
         writers = (it for it in people.values() if it.id in ids and it.status not in ERASED)
         ties += [(person.id, None) for person in sorted(writers, key=lambda it: it.number)]

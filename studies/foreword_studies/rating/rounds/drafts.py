@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from foreword.errors import BadInputError
+from foreword.limits import NAME_CHARACTERS
 from foreword.text.sentences import split_source
 from foreword_models.tags import TAG, tag_kind, tag_number, without_tags
 from foreword_models.words import LETTER, WORD, Span
@@ -19,7 +20,7 @@ from foreword_studies.rating.rounds.known import read_answer
 from foreword_studies.rating.scheme import Mark
 from foreword_studies.store.rating_tables import Item, Role, Round
 
-_BRACKETED = re.compile(r"\[\[(.+?)\]\]")
+_BRACKETED = re.compile(r"\[\[([^][\n]+)\]\]")
 TELLING_LETTERS = 4
 """A focus word that is drawn by lot has so many, where the text has such a word."""
 
@@ -51,18 +52,24 @@ def items_of(
 ) -> list[Item]:
     items: list[Item] = []
     names: set[str] = set()
+    wanted, characters = {word.casefold() for word in focus_words}, 0
     for number, draft in enumerate(drafts, 1):
         try:
-            for item in _items(draft, str(draft.id or number), round, focus_words, random):
+            for item in _items(draft, str(draft.id or number), round, wanted, random):
                 if item.name in names:
                     raise BadInputError(f"Another text has the id “{item.name[:100]}” too.")
                 names.add(item.name)
+                characters += len(item.text) + len(item.source)
                 items.append(replace(item, item=len(items) + 1))
         except BadInputError as error:
             place = draft.place if isinstance(draft, Traced) else f"Item {number:,}"
             raise BadInputError(f"{place}: {error}") from None
         if len(items) > limits.ITEMS:
             raise BadInputError(f"A round may have {limits.ITEMS:,} items. Take a sample.")
+        if characters > limits.ROUND_CHARACTERS:
+            raise BadInputError(
+                f"A round may have {limits.ROUND_CHARACTERS:,} characters. Take a sample."
+            )
     items = _with_one_spelling(items)
     return _with_known_pairs(items) if round.scheme.task == "pairwise" else items
 
@@ -77,13 +84,15 @@ def readable(text: str) -> str:
 
 
 def _items(
-    draft: Draft, name: str, round: Round, focus_words: Sequence[str], random: Random
+    draft: Draft, name: str, round: Round, focus_words: set[str], random: Random
 ) -> Iterator[Item]:
     task, text, source = round.scheme.task, readable(draft.text), readable(draft.source)
     if not text.strip():
         raise BadInputError("The text is empty.")
     if max(len(text), len(source), sum(map(len, draft.facts))) > limits.TEXT_CHARACTERS:
         raise BadInputError(f"A text may have {limits.TEXT_CHARACTERS:,} characters.")
+    if max(len(draft.system or ""), len(draft.author or "")) > NAME_CHARACTERS:
+        raise BadInputError(f"A system or an author may have {NAME_CHARACTERS} characters.")
     has_answer = draft.answer not in (None, "")
     family = draft.family or (source and blake2b(source.encode(), digest_size=6).hexdigest())
     item = Item(
@@ -115,7 +124,7 @@ def _facts(given: Sequence[str], source: str, language: str | None) -> tuple[str
     return tuple(facts)
 
 
-def _focused(item: Item, draft: Draft, wanted: Sequence[str], random: Random) -> Iterator[Item]:
+def _focused(item: Item, draft: Draft, wanted: set[str], random: Random) -> Iterator[Item]:
     if not item.source:
         raise BadInputError("Marking the words that matter needs a `source`.")
     words = list(WORD.finditer(item.text))
@@ -134,8 +143,7 @@ def _focused(item: Item, draft: Draft, wanted: Sequence[str], random: Random) ->
         text = _BRACKETED.sub(r"\1", item.text)
         yield replace(item, text=text, focus=(found.start(), found.start() + len(found[1])))
     elif wanted:
-        folded = {word.casefold() for word in wanted}
-        for found in (found for found in words if found[0].casefold() in folded):
+        for found in (found for found in words if found[0].casefold() in wanted):
             yield replace(item, name=f"{item.name} @{found.start()}", focus=found.span())
     elif words:
         telling = [found for found in words if len(found[0]) >= TELLING_LETTERS]

@@ -24,8 +24,7 @@ async def add_round(fieldwork: Fieldwork, contents: Contents) -> Panel:
             erased = {person.id for person in fieldwork.people.values() if person.status in ERASED}
             if any(item.participant_id in erased for item in contents.items):
                 raise BadInputError("Somebody withdrew just now. Make the round again.")
-            if len(await writer.read(records.load, Round)) >= limits.ROUNDS:
-                raise BadInputError(f"A study may have {limits.ROUNDS} rounds. Delete one.")
+            await check_room(fieldwork)
             panel = await asyncio.to_thread(Panel, fieldwork, contents, [])
             await writer.run(rounds.add, contents)
             fieldwork.panels[contents.round.id] = panel
@@ -39,13 +38,15 @@ async def panel_of(fieldwork: Fieldwork, round_id: str) -> Panel:
         async with fieldwork.rating_lock:
             if round_id not in fieldwork.panels:
                 fieldwork.panels[round_id] = await read(Panel, fieldwork, round_id)
-    return fieldwork.panels[round_id]
+    panel = fieldwork.panels[round_id]
+    await panel.refresh()
+    return panel
 
 
-async def panels_of(fieldwork: Fieldwork) -> list[Panel]:
-    """The oldest first."""
-    found = await fieldwork.services.writer.read(records.load, Round)
-    return [await panel_of(fieldwork, it.id) for it in sorted(found, key=lambda it: it.created_at)]
+async def check_room(fieldwork: Fieldwork) -> None:
+    """Call with the lock held."""
+    if len(await fieldwork.services.writer.read(records.load, Round)) >= limits.ROUNDS:
+        raise BadInputError(f"A study may have {limits.ROUNDS} rounds. Delete one.")
 
 
 async def own_round(connection: Connection, study_id: str, round_id: str) -> Panel:

@@ -9,7 +9,6 @@ from foreword_studies.rating.judging.checking import checked, labels_of
 from foreword_studies.rating.scheme import NO_ERROR, SEVERITIES, VERDICTS, Criterion, Mark, Scheme
 from foreword_studies.store.rating_tables import Item
 
-_PARTS = re.compile(r"\s*[;\n]\s*")
 _NO_FRACTION = re.compile(r"(?<=\d)[.,]0+\b")
 """A column of whole numbers with gaps is often saved as 4.0."""
 _SYNONYMS = {"better": "first", "worse": "second", "equal": "tie"}
@@ -30,6 +29,10 @@ def read_answer(scheme: Scheme, item: Item, given: str | Sequence[Mark]) -> tupl
     return _choices(asked, given.strip())
 
 
+def _parts(given: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split(r"[;\n]", given))))
+
+
 def _spellings(scheme: Scheme, criterion: Criterion) -> dict[str, str]:
     """A scale's point goes by its name before its number, as on a scale from 0."""
     labels = labels_of(scheme, criterion)
@@ -41,7 +44,7 @@ def _spellings(scheme: Scheme, criterion: Criterion) -> dict[str, str]:
 def _choices(asked: Mapping[str, Mapping[str, str]], given: str) -> tuple[Mark, ...]:
     """One answer for all, one for each in order, or `name: answer` for some."""
     is_whole = all(given.casefold() in spellings for spellings in asked.values())
-    parts = [given] if is_whole else [part for part in _PARTS.split(given) if part]
+    parts = [given] if is_whole else _parts(given)
     names = {name.casefold(): name for name in asked}
     split = [part.partition(":") for part in parts]
     if not is_whole and all(name.strip().casefold() in names and rest for name, _, rest in split):
@@ -69,7 +72,7 @@ def _errors(scheme: Scheme, item: Item, given: str) -> list[Mark]:
         return [Mark(NO_ERROR, NO_ERROR)]
     categories = {criterion.name.casefold(): criterion.name for criterion in scheme.criteria}
     marks = []
-    for part in filter(None, _PARTS.split(given)):
+    for part in _parts(given):
         head, _, words = (piece.strip() for piece in part.partition(":"))
         severity, _, category = head.casefold().partition(" ")
         if severity not in SEVERITIES or not words:

@@ -38,7 +38,7 @@ class Order(Struct, forbid_unknown_fields=True):
     outputs: Outputs | None = None
     source_lang: Language | None = None
     target_lang: Language | None = None
-    focus_words: tuple[str, ...] = ()
+    focus_words: Annotated[tuple[str, ...], Meta(max_length=limits.FOCUS_WORDS)] = ()
     """For `importance`. A text that names no focus gives an item for each of these in it."""
     purpose: Literal["ranking", "shortlist"] = "ranking"
     """For `pairwise`. A shortlist sets the number of raters that its maps need."""
@@ -94,6 +94,11 @@ def amended(usual: Scheme, changes: dict[str, Any]) -> Scheme:
     if not 1 <= len(scheme.criteria) <= limits.CRITERIA:
         raise BadInputError(f"Give from 1 to {limits.CRITERIA} criteria, or kinds of error.")
     _check_names([criterion.name for criterion in scheme.criteria], "criterion")
+    wordings = (wording for it in scheme.criteria for wording in (it.question, *it.options))
+    if max(map(len, wordings)) > limits.QUESTION_CHARACTERS:
+        raise BadInputError(
+            f"A question or an option may have {limits.QUESTION_CHARACTERS:,} characters."
+        )
     for criterion in scheme.criteria if scheme.task in ("scales", "categories") else ():
         if not 2 <= len(criterion.options) <= limits.OPTIONS:
             raise BadInputError(f"Give “{criterion.name}” from 2 to {limits.OPTIONS} options.")

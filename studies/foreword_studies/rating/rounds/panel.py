@@ -9,17 +9,22 @@ from msgspec.structs import replace
 
 from foreword.clock import real_now
 from foreword.errors import BadInputError
-from foreword_studies.rating.rounds import guidance, identities
-from foreword_studies.rating.rounds.drafts import folded
+from foreword_studies.rating.rounds import guidance
 from foreword_studies.rating.rounds.marking import is_correct
 from foreword_studies.rating.rounds.roll import Roll
 from foreword_studies.rating.rounds.schedule import Pause, Turn
 from foreword_studies.rating.scheme import Mark
 from foreword_studies.store import rounds
-from foreword_studies.store.rating_tables import Judgement, Rater, RaterKey, Rating, Round
+from foreword_studies.store.rating_tables import (
+    Guidelines,
+    Judgement,
+    Rater,
+    RaterKey,
+    Rating,
+    Round,
+)
 from foreword_studies.store.records import Record
 
-CLOSED = "This round is closed."
 P = ParamSpec("P")
 T = TypeVar("T")
 Work = Callable[Concatenate["Panel", P], Coroutine[Any, Any, T]]
@@ -33,6 +38,8 @@ def in_turn(work: Work[P, T]) -> Work[P, T]:
         async def whole() -> T:
             async with panel.lock:
                 panel.check_exists()
+                if panel.is_stale:
+                    await panel.reload()
                 return await work(panel, *args, **kwargs)
 
         return await asyncio.shield(whole())
@@ -41,42 +48,6 @@ def in_turn(work: Work[P, T]) -> Work[P, T]:
 
 
 class Panel(Roll):
-    @in_turn
-    async def admit(
-        self,
-        rater: str | None = None,
-        background: dict[str, str] | None = None,
-        identity: str = "",
-        ticket: str = "",
-    ) -> str:
-        """By a personal link or, with no rater, by the open one."""
-        identity = folded(identity)
-        if rater is None and ticket:
-            rater = next((key.rater for key in self.keys.values() if key.ticket == ticket), None)
-        if rater is not None and self.rater(rater).status != "invited":
-            return rater
-        if not self.round.is_open:
-            raise BadInputError(CLOSED)
-        if rater is None and self.scheme.needs_identity and not identity:
-            raise BadInputError("Say who you are, so that you are not given your own text.")
-        if rater is None and identities.has_joined(self, identity):
-            raise BadInputError(
-                "Somebody has joined under that name. If it was you, use your link."
-            )
-        [(who, key)] = (
-            [(self.raters[rater], self.keys[rater])] if rater else identities.new_raters(self, 1)
-        )
-        who = replace(
-            who,
-            status="qualifying" if self.schedule.test else "rating",
-            joined_at=real_now(),
-            background=background or None,
-            participant_id=who.participant_id or identities.participant_called(self, identity),
-            author=who.author or identities.author_called(self, identity),
-        )
-        await self.save(who, replace(key, identity=key.identity or identity, ticket=ticket))
-        return who.rater
-
     @in_turn
     async def note_read(self, rater: str, version: int) -> None:
         who = self.rater(rater)
@@ -110,15 +81,15 @@ class Panel(Roll):
     @in_turn
     async def answer(
         self,
-        rater: str,
-        turn: int,
+        seen: Judgement,
         marks: Sequence[Mark],
         comment: str | None = None,
         skipped: bool = False,
     ) -> Judgement:
         """A second answer to a turn changes nothing. One that was on a screen at closing counts."""
-        who = self.rater(rater)
-        if (shown := self.turns[rater].get(turn)) is None:
+        who, rater, turn = self.rater(seen.rater), seen.rater, seen.turn
+        # While this waited for the lock, an erased item's turn may have left its number to another.
+        if (shown := self.turns[rater].get(turn)) is None or shown.shown_at != seen.shown_at:
             raise BadInputError("That text is no longer to be rated. Reload the page.")
         if self.is_answered(shown):
             return shown
@@ -163,6 +134,8 @@ class Panel(Roll):
                 self.keys[record.rater], self.by_key[record.key] = record, record.rater
             elif isinstance(record, Round):
                 self.round = record
+            elif isinstance(record, Guidelines):
+                self.all_guidelines[record.version] = record
 
     def _pause(self, who: Rater) -> Pause | None:
         if who.excluded:

@@ -1,6 +1,7 @@
 """One round in memory, as its database has it."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from foreword.errors import NotFoundError
 from foreword_studies.participation.fieldwork import Fieldwork
+from foreword_studies.rating.rounds.drafts import folded
 from foreword_studies.rating.rounds.marking import mirrored
 from foreword_studies.rating.rounds.pool import Unit
 from foreword_studies.rating.rounds.schedule import Schedule
@@ -27,10 +29,12 @@ R = TypeVar("R", bound="Roll")
 class Roll:
     def __init__(self, fieldwork: Fieldwork, contents: Contents, keys: Sequence[RaterKey]) -> None:
         self.fieldwork, self.lock, self.round = fieldwork, fieldwork.rating_lock, contents.round
+        self.is_stale = False
+        """The database has changed, and this must be read again before anybody is shown it."""
         self.items = {item.item: item for item in contents.items}
         self.all_guidelines = {each.version: each for each in contents.guidelines}
         self.examples = sorted(contents.examples, key=lambda example: example.version)
-        self.authors = sorted({item.author for item in contents.items if item.author})
+        self.authors = {folded(name): name for it in contents.items if (name := it.author)}
         self.participants = {it.participant_id for it in contents.items if it.participant_id}
         self.keys = {key.rater: key for key in keys}
         self.by_key = {key.key: key.rater for key in keys}
@@ -40,6 +44,9 @@ class Roll:
         self.schedule = Schedule(self.scheme, self.items, self.round.id, retired)
         self.raters = self.schedule.raters
         self.raters.update((rater.rater, rater) for rater in contents.raters)
+        numbers = (int(it[1:]) for it in self.raters if re.fullmatch(r"R[0-9]{1,9}", it))
+        self.last_number = max(numbers, default=0)
+        """An erased rater's name is not given again, or a request for them would hit another."""
         self.turns: dict[str, dict[int, Judgement]] = defaultdict(dict)
         self.marks: dict[tuple[str, int], tuple[Mark, ...]] = defaultdict(tuple)
         self.answers: dict[Unit, list[tuple[Mark, ...]]] = defaultdict(list)
@@ -138,10 +145,18 @@ class Roll:
 
     async def reload(self) -> None:
         """Call with the lock held. What was erased is forgotten here too."""
+        self.is_stale = True
         fresh = await read(Roll, self.fieldwork, self.round.id)
         if self.items.keys() <= fresh.items.keys():
             fresh.trials = self.trials
+        fresh.last_number = self.last_number
         vars(self).update(vars(fresh))
+
+    async def refresh(self) -> None:
+        if self.is_stale:
+            async with self.lock:
+                if self.is_stale and self.round.id in self.fieldwork.panels:
+                    await self.reload()
 
     def count(self, answered: Judgement) -> Unit | None:
         if unit := self.schedule.count(answered):

@@ -36,7 +36,7 @@ class Trial(Panel):
             plain = {"role": "rating", "answer": None, "rivals": ()}
             items = [replace(real.items[item], **plain) for item in shown if item is not None]
         is_whole = aim == "previewing" and only is None
-        [(rater, key)] = identities.new_raters(real, 1)
+        rater, key = identities.new_rater(round.id, "You")
         read = None if is_whole else real.guidelines.version
         contents = Contents(
             replace(round, scheme=scheme),
@@ -50,17 +50,16 @@ class Trial(Panel):
 
     async def answer(
         self,
-        rater: str,
-        turn: int,
+        seen: Judgement,
         marks: Sequence[Mark],
         comment: str | None = None,
         skipped: bool = False,
     ) -> Judgement:
-        shown = self.turns[rater].get(turn)
+        shown = self.turns[seen.rater].get(seen.turn)
         if shown and self.aim in ROLES and not (skipped or shown.answered_at):
             role = ROLES[self.aim]
             await changing.set_answer(self.real, shown.item, role, marks, shown.other_item)
-        return await super().answer(rater, turn, marks, comment, skipped)
+        return await super().answer(seen, marks, comment, skipped)
 
     async def save(self, *changed: Record, new: Sequence[Sequence[Record]] = ()) -> None:
         kept = (replace(it, status=self.aim) if isinstance(it, Rater) else it for it in changed)

@@ -1,0 +1,137 @@
+"""A round in memory over a real database, so that requests can come in an exact order."""
+
+import asyncio
+from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
+
+import duckdb
+import pytest
+
+from foreword.editing.pace import Pace
+from foreword.errors import BadInputError, NotFoundError, StorageError
+from foreword.store.schema import bring_up_to_date
+from foreword_studies.rating.rounds import changing, limits, trying
+from foreword_studies.rating.rounds.admitting import admit
+from foreword_studies.rating.rounds.drafts import Draft
+from foreword_studies.rating.rounds.finding import add_round
+from foreword_studies.rating.rounds.making import Order, make
+from foreword_studies.rating.scheme import Mark
+from foreword_studies.store import rounds
+from tests.support.rating import contents_of, texts
+
+MARKS = [Mark("Accuracy", "1"), Mark("Fluency", "1")]
+
+
+@pytest.fixture(scope="module")
+def db():
+    with duckdb.connect() as db:
+        bring_up_to_date(db)
+        yield db
+
+
+async def panel_in(db, items=None):
+    async def run(work, *args, **kwargs):
+        return work(db, *args, **kwargs)
+
+    services = Mock(writer=SimpleNamespace(run=run, read=run), erase_now=AsyncMock())
+    fieldwork = Mock(services=services, people={}, recruits={}, panels={})
+    fieldwork.rating_lock = asyncio.Lock()
+    return await add_round(fieldwork, contents_of(items=items))
+
+
+def test_an_answer_to_an_erased_text_is_not_given_to_the_one_that_took_its_turn(db):
+    async def story():
+        panel = await panel_in(db)
+        await panel.note_read(rater := await admit(panel), 1)
+        erased = await panel.next_turn(rater)
+        rounds._erase_items(db, panel.round.id, [erased.item])
+        await panel.reload()
+        other = await panel.next_turn(rater)
+        assert other.turn == erased.turn
+        with pytest.raises(BadInputError, match="no longer"):
+            await panel.answer(erased, MARKS)
+        assert (await panel.answer(other, MARKS)).item != erased.item
+
+    asyncio.run(story())
+
+
+def test_a_round_that_could_not_be_read_again_shows_nothing_that_was_erased(db, monkeypatch):
+    async def story():
+        panel = await panel_in(db)
+        await panel.note_read(rater := await admit(panel), 1)
+        erased = await panel.next_turn(rater)
+        rounds._erase_items(db, panel.round.id, [erased.item])
+        monkeypatch.setattr(rounds, "load", Mock(side_effect=StorageError))
+        with pytest.raises(StorageError):
+            await panel.reload()
+        monkeypatch.undo()
+        assert (await panel.next_turn(rater)).item != erased.item
+
+    asyncio.run(story())
+
+
+def test_a_withdrawal_that_is_sent_twice_does_not_erase_whoever_joined_between(db):
+    async def story():
+        panel = await panel_in(db)
+        await changing.erase_rater(panel, leaver := await admit(panel))
+        newcomer = await admit(panel)
+        with pytest.raises(NotFoundError):
+            await changing.erase_rater(panel, leaver)
+        assert list(panel.raters) == [newcomer]
+
+    asyncio.run(story())
+
+
+def test_an_author_cannot_rate_by_the_open_link_and_again_by_their_own(db):
+    async def story():
+        authored = [text | {"author": name} for text, name in zip(texts(1), "AB", strict=True)]
+        panel = await panel_in(db, authored)
+        hers, his = await changing.invite(panel, owners=True)
+        await admit(panel, identity="a")
+        with pytest.raises(BadInputError, match="under your name"):
+            await admit(panel, hers)
+        assert await admit(panel, his) == his
+
+    asyncio.run(story())
+
+
+def test_one_address_cannot_take_all_places_and_a_full_round_has_its_preview(db, monkeypatch):
+    for name, limit in {"JOINS_AT_ONCE": 2, "JOINS_A_MINUTE": 1e-4, "RATERS": 4}.items():
+        monkeypatch.setattr(limits, name, limit)
+
+    async def story():
+        panel = await panel_in(db)
+        first = await admit(panel, ticket="1", address="one")
+        await admit(panel, address="one")
+        await panel.reload()
+        with pytest.raises(BadInputError, match="in a minute"):
+            await admit(panel, address="one")
+        assert await admit(panel, ticket="1", address="one") == first
+        await admit(panel, *await changing.invite(panel, 1), address="one")
+        await admit(panel, address="another")
+        assert await trying.begin(panel, "previewing")
+
+    asyncio.run(story())
+
+
+def test_refusals_do_not_lengthen_the_wait():
+    pace = Pace(1, 2)
+    assert [pace.allows(now) for now in (5, 5, 5, 5, 5, 6, 6)] == [1, 1, 0, 0, 0, 1, 0]
+
+
+def test_long_runs_of_blanks_and_brackets_are_read_in_one_pass():
+    with pytest.raises(BadInputError, match="is no answer"):
+        contents_of(items=[{"text": "A", "answer": f"1{' ' * 10**6}2"}])
+    [item] = contents_of("importance", [{"text": "[" * 19_000 + "word]]", "source": "A"}]).items
+    assert item.text[slice(*item.focus)] == "word"
+
+
+def test_what_is_too_large_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "ROUND_CHARACTERS", 1000)
+    order = Order("A round", "importance", focus_words=("a",))
+    with pytest.raises(BadInputError, match="1,000 characters"):
+        make(order, [Draft("a " * 50, source="Short")])
+    with pytest.raises(BadInputError, match="an author may have"):
+        contents_of(items=[{"text": "A", "author": "x" * 201}])
+    with pytest.raises(BadInputError, match="an option may have"):
+        contents_of(criteria=[{"name": "Ease", "options": ["Low", "x" * 2001]}])
