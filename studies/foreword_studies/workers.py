@@ -3,15 +3,20 @@
 import asyncio
 import os
 import subprocess
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 import msgspec
 
-from foreword.errors import StorageError
+from foreword.errors import BadInputError, StorageError
 from foreword_models.processes import child_command, lower_priority, lowest_priority
 
 Worker = subprocess.Popen[bytes]
+PROBLEM = "problem"
+"""In place of tables, the reason why the child refused."""
+T = TypeVar("T")
 
 
 @contextmanager
@@ -42,6 +47,25 @@ def ask(child: Worker, line: bytes, purpose: str) -> dict[str, str]:
         problem = f"The process that works out {purpose} stopped. The server's log may say why."
         raise StorageError(problem) from None
     return {table: bytes(rows).decode() for table, rows in tables.items()}
+
+
+async def ask_once(module: str, job: object, purpose: str) -> dict[str, str]:
+    """In a child of its own. Its refusal is raised as bad input."""
+    with worker(module) as child:
+        tables = await asyncio.to_thread(ask, child, msgspec.json.encode(job) + b"\n", purpose)
+    if PROBLEM in tables:
+        raise BadInputError(msgspec.json.decode(tables[PROBLEM]))
+    return tables
+
+
+def serve(kind: type[T], work: Callable[[T], Mapping[str, object]]) -> None:
+    """The child's side, until the parent closes the pipe."""
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr  # A library may print.
+    for line in sys.stdin.buffer:
+        tables = work(msgspec.json.decode(line, type=kind))
+        # What is left to the hook is NumPy's.
+        answers.write(msgspec.json.encode(tables, enc_hook=lambda value: value.tolist()) + b"\n")
+        answers.flush()
 
 
 def _bury(child: Worker) -> None:

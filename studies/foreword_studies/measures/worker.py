@@ -1,14 +1,12 @@
 """The child process that derives. It answers each line of documents with a line of rows."""
 
 import gc
-import sys
 from collections import defaultdict
 from typing import Any
 
-import msgspec
-
 from foreword_studies.measures.material import Material
 from foreword_studies.measures.texts import derive
+from foreword_studies.workers import serve
 
 
 def derive_all(materials: list[Material]) -> dict[str, list[dict[str, Any]]]:
@@ -19,14 +17,11 @@ def derive_all(materials: list[Material]) -> dict[str, list[dict[str, Any]]]:
     return tables
 
 
-def serve() -> None:
-    gc.disable()  # Once a batch is enough: most of what it would visit lies in caches.
-    for line in sys.stdin.buffer:
-        tables = derive_all(msgspec.json.decode(line, type=list[Material]))
-        sys.stdout.buffer.write(msgspec.json.encode(tables) + b"\n")
-        sys.stdout.buffer.flush()
-        gc.collect(0)
+def _answer(materials: list[Material]) -> dict[str, list[dict[str, Any]]]:
+    gc.collect(0)
+    return derive_all(materials)
 
 
 if __name__ == "__main__":
-    serve()
+    gc.disable()  # Once a batch is enough: most of what it would visit lies in caches.
+    serve(list[Material], _answer)

@@ -9,9 +9,8 @@ from duckdb import DuckDBPyConnection
 
 from foreword_studies.rating.results.analyses import ANALYSES, Analysis
 from foreword_studies.store.derived import insert_json
+from foreword_studies.workers import PROBLEM
 
-PROBLEM = "problem"
-"""In place of tables, the reason why an analysis refused a round."""
 _VIEW = Path(__file__).with_name("views") / "6_1_given_judgements.sql"
 GIVEN = _VIEW.read_text("utf-8").partition(" AS\n")[2].rstrip(";\n")
 """That view's query, since the live database has no views."""

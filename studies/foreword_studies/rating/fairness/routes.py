@@ -23,7 +23,7 @@ from foreword_studies.rating.rounds.finding import own_round
 from foreword_studies.store import records
 from foreword_studies.store.fairness_tables import GroupGap, Notice, NoticeName, RaterGap
 from foreword_studies.web.common import guest_page, onward
-from foreword_studies.workers import ask, worker
+from foreword_studies.workers import ask_once
 
 LESSON = f"{ADDRESS}/lesson"
 _TUTORS: WeakKeyDictionary[Fieldwork, asyncio.Lock] = WeakKeyDictionary()
@@ -98,8 +98,7 @@ async def _lesson(course: Course) -> Lesson:
     dictionaries = str(panel.fieldwork.services.settings.dictionaries)
     case = Case(judged, steps(panel.scheme), panel.round.target_lang, dictionaries)
     async with _TUTORS.setdefault(panel.fieldwork, asyncio.Lock()):
-        with worker("foreword_studies.rating.fairness.tutor") as child:
-            made = await asyncio.to_thread(ask, child, msgspec.json.encode(case) + b"\n", "lessons")
+        made = await ask_once("foreword_studies.rating.fairness.tutor", case, "lessons")
     return msgspec.json.decode(made["lesson"], type=Lesson)
 
 

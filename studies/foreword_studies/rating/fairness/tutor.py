@@ -1,11 +1,9 @@
 """The child process that makes a lesson. It keeps nothing."""
 
 import math
-import sys
 from itertools import islice
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
@@ -16,6 +14,7 @@ from foreword_models.words import count_words
 from foreword_studies.rating.fairness import teaching
 from foreword_studies.rating.fairness.lesson import Case, Example, Feature, Lesson, Weight
 from foreword_studies.rating.fairness.teaching import LABEL, Matrix
+from foreword_studies.workers import serve
 
 EXAMPLES = 5
 FEWEST_KNOWN = 6
@@ -75,7 +74,4 @@ def _shift(weights: Vector, inputs: Matrix, column: int) -> float:
 
 
 if __name__ == "__main__":
-    for line in sys.stdin.buffer:
-        made = lesson_for(msgspec.json.decode(line, type=Case))
-        sys.stdout.buffer.write(msgspec.json.encode({"lesson": made}) + b"\n")
-        sys.stdout.flush()
+    serve(Case, lambda case: {"lesson": lesson_for(case)})

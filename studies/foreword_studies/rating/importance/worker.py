@@ -1,11 +1,9 @@
 """The child process that asks the model. It answers each line, a `Batch`, with a line of maps."""
 
-import sys
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
-import msgspec
 from msgspec import structs
 
 from foreword_models.catalog.card import Card
@@ -15,6 +13,7 @@ from foreword_models.errors import ModelError
 from foreword_models.prediction.reliance import reliance
 from foreword_studies.rating.importance.batch import Batch, Sentence
 from foreword_studies.store.maps import ModelMap
+from foreword_studies.workers import serve
 
 
 @lru_cache(1)
@@ -31,13 +30,10 @@ def _filled(engine: TranslatorEngine, sentence: Sentence) -> ModelMap:
     return structs.replace(sentence.blank, log_probability=found.log_probability, falls=falls)
 
 
-def serve() -> None:
-    for line in sys.stdin.buffer:
-        batch = msgspec.json.decode(line, type=Batch)
-        made = [_filled(_engine(Path(batch.folder)), each) for each in batch.sentences]
-        sys.stdout.buffer.write(msgspec.json.encode({ModelMap.table: made}) + b"\n")
-        sys.stdout.buffer.flush()
+def _answer(batch: Batch) -> dict[str, list[ModelMap]]:
+    engine = _engine(Path(batch.folder))
+    return {ModelMap.table: [_filled(engine, each) for each in batch.sentences]}
 
 
 if __name__ == "__main__":
-    serve()
+    serve(Batch, _answer)

@@ -6,13 +6,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from foreword.errors import BadInputError
 from foreword_studies.participation.fieldwork import Fieldwork
-from foreword_studies.rating.rounds.limits import ROUNDS
-from foreword_studies.store import records, results
-from foreword_studies.store.analysed import PROBLEM
+from foreword_studies.rating.rounds.finding import check_room
+from foreword_studies.store import results
 from foreword_studies.store.rating_tables import Round
-from foreword_studies.workers import ask, worker
+from foreword_studies.workers import ask_once
 
 Kind = Literal["categories", "scales", "pairwise", "mqm"]
 RATINGS = 250_000
@@ -32,17 +30,11 @@ class Upload(Struct):
 async def read(upload: Upload) -> tuple[dict[str, str], list[str]]:
     """The new round's tables as JSON, and remarks on the file."""
     async with _one_at_a_time:
-        with worker("foreword_studies.rating.results.uploads") as child:
-            line = msgspec.json.encode(upload) + b"\n"
-            tables = await asyncio.to_thread(ask, child, line, "the file's ratings")
-    if PROBLEM in tables:
-        raise BadInputError(msgspec.json.decode(tables[PROBLEM]))
+        tables = await ask_once("foreword_studies.rating.results.uploads", upload, "uploads")
     return tables, msgspec.json.decode(tables.pop(NOTES))
 
 
 async def store(fieldwork: Fieldwork, tables: dict[str, str]) -> None:
-    writer = fieldwork.services.writer
     async with fieldwork.rating_lock:
-        if len(await writer.read(records.load, Round)) >= ROUNDS:
-            raise BadInputError(f"A study may have {ROUNDS} rounds. Delete one.")
-        await writer.run(results.add_uploaded, tables)
+        await check_room(fieldwork)
+        await fieldwork.services.writer.run(results.add_uploaded, tables)

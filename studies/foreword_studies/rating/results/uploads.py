@@ -1,11 +1,9 @@
 """The child process that makes a closed round of a file of ratings from elsewhere."""
 
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from foreword.errors import BadInputError
@@ -15,9 +13,9 @@ from foreword_studies.rating import label_files
 from foreword_studies.rating.label_columns import names_of, numbers_in, read_columns, read_rows
 from foreword_studies.rating.results.uploading import NOTES, RATINGS, Kind, Upload
 from foreword_studies.rating.scheme import NO_ERROR, Criterion, Mark, Scheme
-from foreword_studies.store.analysed import PROBLEM
 from foreword_studies.store.rating_tables import Item, Judgement, Rater, Rating
 from foreword_studies.store.records import Record
+from foreword_studies.workers import PROBLEM, serve
 
 LABEL, RATING, PREFERENCE = "label", "rating", "preference"
 ABOUT_ITEMS = ("system", "family", "source", "text")
@@ -149,13 +147,12 @@ def _records(id: str, read: Read) -> Iterable[Record]:
     yield from (Rater(id, rater, "imported") for rater in turns)
 
 
-def serve() -> None:
+def _answer(upload: Upload) -> Mapping[str, object]:
     try:
-        tables = tables_of(msgspec.json.decode(sys.stdin.buffer.readline(), type=Upload))
+        return tables_of(upload)
     except (BadInputError, AggregationError) as error:
-        tables = {PROBLEM: str(error)}
-    sys.stdout.buffer.write(msgspec.json.encode(tables) + b"\n")
+        return {PROBLEM: str(error)}
 
 
 if __name__ == "__main__":
-    serve()
+    serve(Upload, _answer)

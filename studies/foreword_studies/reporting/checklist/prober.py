@@ -1,9 +1,6 @@
 """The child process that probes a model. It answers with counts, or with why it could not."""
 
-import sys
 from pathlib import Path
-
-import msgspec
 
 from foreword.clock import real_now
 from foreword_models.catalog.card import Card
@@ -12,6 +9,7 @@ from foreword_models.errors import ModelError
 from foreword_models.probing.probe import probe_installed
 from foreword_studies.reporting.checklist.probing import Order
 from foreword_studies.store.probes import Probe
+from foreword_studies.workers import PROBLEM, serve
 
 
 def probed(order: Order) -> list[Probe]:
@@ -37,12 +35,12 @@ def probed(order: Order) -> list[Probe]:
     ]
 
 
-if __name__ == "__main__":
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr  # A library may print.
-    answer: dict[str, object]
+def _answer(order: Order) -> dict[str, object]:
     try:
-        answer = {"probes": probed(msgspec.json.decode(sys.stdin.buffer.readline(), type=Order))}
+        return {"probes": probed(order)}
     except ModelError as error:
-        answer = {"problem": str(error)}
-    answers.write(msgspec.json.encode(answer) + b"\n")
-    answers.flush()
+        return {PROBLEM: str(error)}
+
+
+if __name__ == "__main__":
+    serve(Order, _answer)

@@ -12,7 +12,7 @@ from foreword_models.catalog.card import language_pair
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.store import records
 from foreword_studies.store.probes import Probe
-from foreword_studies.workers import ask, worker
+from foreword_studies.workers import ask_once
 
 
 class Order(Struct, frozen=True):
@@ -75,11 +75,7 @@ def start(fieldwork: Fieldwork) -> Probing:
 async def _probe(fieldwork: Fieldwork, wanted: list[Order], problems: list[str]) -> None:
     for order in wanted:
         try:
-            with worker("foreword_studies.reporting.checklist.prober") as child:
-                line = msgspec.json.encode(order) + b"\n"
-                answer = await asyncio.to_thread(ask, child, line, "probes")
-            if "problem" in answer:
-                raise BadInputError(msgspec.json.decode(answer["problem"]))
+            answer = await ask_once("foreword_studies.reporting.checklist.prober", order, "probes")
             probes = msgspec.json.decode(answer["probes"], type=list[Probe])
             await fieldwork.services.writer.run(records.put, *probes)
         except ForewordError as error:
