@@ -6,7 +6,7 @@ from functools import partial
 from foreword.store.workshop import Connection, serve
 from foreword_studies.reporting.evidence import Evidence, Order
 from foreword_studies.statistics.command import ONE_THREAD
-from foreword_studies.store.results import rows
+from foreword_studies.store.records import rows
 
 
 def make(db: Connection, order: Order) -> bytes:

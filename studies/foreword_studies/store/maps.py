@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from foreword_studies.store import records
 from foreword_studies.store.rating_tables import Item
-from foreword_studies.store.records import Record
+from foreword_studies.store.records import Record, rows
 
 Row = dict[str, Any]
 
@@ -41,7 +41,7 @@ def keep(db: DuckDBPyConnection, made: Sequence[ModelMap]) -> None:
 
 def unmapped(db: DuckDBPyConnection, round_id: str) -> list[Row]:
     """The items that lack a model's map, by their languages and the model of their condition."""
-    return _rows(
+    return rows(
         db,
         """SELECT list(item ORDER BY item) AS items,
             first_assist ->> 'model' AS model, participants.version,
@@ -59,7 +59,7 @@ def unmapped(db: DuckDBPyConnection, round_id: str) -> list[Row]:
 def models_used(db: DuckDBPyConnection, round_id: str) -> list[Row]:
     query = """SELECT model, revision, is_pinned, count(*) AS items FROM model_reliance
         WHERE round_id = ? GROUP BY ALL ORDER BY items DESC, model"""
-    return _rows(db, query, round_id)
+    return rows(db, query, round_id)
 
 
 def forget_other_models(db: DuckDBPyConnection, round_id: str, model: str, revision: str) -> None:
@@ -72,15 +72,15 @@ def forget_other_models(db: DuckDBPyConnection, round_id: str, model: str, revis
 
 def importance_page(db: DuckDBPyConnection, round_id: str, start: int, size: int) -> Row:
     db.begin()
-    [totals] = _rows(
+    [totals] = rows(
         db,
         """SELECT count(*) AS total, count(*) FILTER (overlooked) AS overlooked,
             count(overlooked) AS judged
         FROM importance_items WHERE round_id = ?""",
         round_id,
     )
-    measures = _rows(db, "FROM importance_alignment WHERE round_id = ?", round_id)
-    sentences = _rows(
+    measures = rows(db, "FROM importance_alignment WHERE round_id = ?", round_id)
+    sentences = rows(
         db,
         """SELECT listed.*, name, source, text, focus::INTEGER[] AS focus, log_probability, problem,
             (SELECT coalesce(list(it ORDER BY start_offset), []) FROM importance_words it
@@ -112,12 +112,6 @@ def viewpoint_page(db: DuckDBPyConnection, round_id: str, number: int, most: int
             FROM viewpoint_raters {one} GROUP BY ALL ORDER BY ALL""",
     }
     db.begin()
-    found = {name: _rows(db, query, round_id, number) for name, query in queries.items()}
+    found = {name: rows(db, query, round_id, number) for name, query in queries.items()}
     db.commit()
     return found
-
-
-def _rows(db: DuckDBPyConnection, query: str, *values: object) -> list[Row]:
-    found = db.execute(query, list(values))
-    names = [name for name, *_ in found.description]
-    return [dict(zip(names, row, strict=True)) for row in found.fetchall()]

@@ -54,14 +54,23 @@ def load(db: DuckDBPyConnection, kind: type[R], /, **where: object) -> list[R]:
         list(where.values()),
     )
     nested = {name for name, type, *_ in found.description if str(type) == "JSON"}
-    rows = [
+    decoded = [
         {
             name: msgspec.json.decode(value) if name in nested and value else value
             for name, value in zip(names, row, strict=True)
         }
         for row in found.fetchall()
     ]
-    return [msgspec.convert(row, kind) for row in rows]
+    return [msgspec.convert(row, kind) for row in decoded]
+
+
+def rows(
+    db: DuckDBPyConnection, sql: str, *values: object, **named: object
+) -> list[dict[str, Any]]:
+    """Each by its columns' names."""
+    found = db.execute(sql, values or named or None)
+    names = [name for name, *_ in found.description]
+    return [dict(zip(names, row, strict=True)) for row in found.fetchall()]
 
 
 def remove(db: DuckDBPyConnection, kind: type[Record], /, **where: object) -> None:

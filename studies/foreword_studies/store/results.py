@@ -1,22 +1,16 @@
 """Reading one round's results for its page, a few rows at a time, and storing uploaded ratings."""
 
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from foreword_studies.rating.results.telling.digest import Digest, Row, digests
 from foreword_studies.store.derived import insert_json
+from foreword_studies.store.records import rows
 
 RATERS_A_PAGE, ITEMS_A_PAGE, STRONGEST = 25, 10, 10
 CONFUSIONS_A_RATER = 100
 QUOTED_CHARACTERS = 1500
 _CHOSEN = "round_id = $round AND criterion = $criterion"
-
-
-def rows(db: DuckDBPyConnection, sql: str, **given: Any) -> list[Row]:
-    result = db.execute(sql, given or None)
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
 
 
 def add_uploaded(db: DuckDBPyConnection, tables: dict[str, str]) -> None:

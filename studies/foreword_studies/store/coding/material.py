@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from foreword.errors import NotFoundError
+from foreword_studies.store.records import rows
 from foreword_studies.store.replay import views
 
 T = TypeVar("T")
@@ -59,9 +60,7 @@ class Source(Struct):
 
 def found(db: DuckDBPyConnection, kind: type[T], query: str, **given: Any) -> list[T]:
     """`query` may use the views of coding, and may begin with a comma and further ones."""
-    result = db.execute(f"{WITH_VIEWS} {query}", given or None)
-    names = [name for name, *_ in result.description]
-    return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in result.fetchall()]
+    return [msgspec.convert(row, kind) for row in rows(db, f"{WITH_VIEWS} {query}", **given)]
 
 
 def one(db: DuckDBPyConnection, id: str) -> tuple[Material, list[Remark]]:

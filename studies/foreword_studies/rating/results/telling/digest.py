@@ -45,8 +45,10 @@ ORDER BY round_id, criterion, league, strength DESC, system""",
     "differences": "FROM system_differences ORDER BY round_id, criterion, system, other_system",
     "errors": f"""
 SELECT round_id, system, split_part(category, '/', 1) AS kind, sum(penalty) AS penalty
-FROM mqm_categories GROUP BY ALL ORDER BY round_id, sum(penalty) DESC, system, kind
-LIMIT {100 * SHOWN_SYSTEMS}""",
+FROM mqm_categories GROUP BY round_id, system, kind
+QUALIFY row_number() OVER (PARTITION BY round_id ORDER BY sum(penalty) DESC, system, kind)
+    <= {100 * SHOWN_SYSTEMS}
+ORDER BY round_id, sum(penalty) DESC, system, kind""",
 }
 
 

@@ -21,9 +21,7 @@ def answer(digest: Digest) -> Iterator[Text]:
     for criterion, rows in digest.by_criterion("differences").items():
         title, tested = units.titled(task, criterion), [row for row in rows if not row["doubt"]]
         is_unclear |= not all(map(_stands_out, tested))
-        said = (
-            map(_pair, [task] * len(tested), tested) if len(rows) <= SPELLED_OUT else _lead(tested)
-        )
+        said = map(_pair, [task] * len(tested), tested) if len(rows) <= SPELLED_OUT else _lead(rows)
         yield from (Text(f"{title}: {each}", "claim", queries) for each in said)
         doubted = [row for row in rows if row["doubt"]]
         for row in doubted[:SPELLED_OUT]:
@@ -116,12 +114,13 @@ def _pair(task: Task, row: Row) -> str:
 
 
 def _lead(rows: list[Row]) -> Iterator[str]:
-    for best, _ in Counter(row["system"] for row in rows).most_common(1):
+    """A pair that could not be tested is one in which the leader is not clearly ahead."""
+    for best, _ in Counter(row["system"] for row in rows if not row["doubt"]).most_common(1):
         met = [row for row in rows if best in (row["system"], row["other_system"])]
         close = [
             row["other_system"] if row["system"] == best else row["system"]
             for row in met
-            if row["system"] != best or not _stands_out(row)
+            if row["system"] != best or row["doubt"] or not _stands_out(row)
         ]
         if not close:
             yield f"{best} is clearly ahead of all {len(met)} others."
