@@ -5,13 +5,31 @@ import json
 from lxml import html
 
 from foreword.meanings import meaning
+from foreword.store.snapshots import TEAM_TABLES
 from tests.support.accounts import member
 from tests.support.studies import add_study
 
 
-def test_the_schema_explains_every_table_macro_and_column(server):
-    entries = html.fromstring(server.http.get("/sql/schema").text).xpath("//details")
-    assert {"events", "participants", "pauses"} <= {entry.get("data-name") for entry in entries}
+def test_the_schema_explains_all_that_can_have_rows_in_its_database(server):
+    member(server)
+    everyday, study = (
+        {
+            entry.get("data-name"): entry
+            for entry in html.fromstring(server.http.get(path).text).xpath("//details")
+        }
+        for path in ("/sql/schema", f"/sql/schema?study={add_study(server)}")
+    )
+    assert {"events", "pauses", "text_measures"} <= everyday.keys() & study.keys()
+    assert everyday.keys() - study.keys() == set(TEAM_TABLES)
+    topics = {
+        "participants": "The study",
+        "judgements": "Rating rounds",
+        "item_labels": "Results of rating",
+        "codebook": "Coding",
+    }
+    assert topics.keys().isdisjoint(everyday)
+    assert {name: study[name].xpath("preceding::h2")[-1].text for name in topics} == topics
+    entries = (everyday | study).values()
     unexplained = [
         (entry.get("data-name"), part.get("data-name"))
         for entry in entries

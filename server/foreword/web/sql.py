@@ -13,7 +13,6 @@ from foreword.cookbook import FOR_ANY_LOG, recipes
 from foreword.errors import BadInputError
 from foreword.spreadsheets import cell_text
 from foreword.store.query_process import Format
-from foreword.store.snapshots import TEAM_TABLES
 from foreword.web.common import Asking, form_body, json_body, page, services_of
 from foreword.web.sql_schema import catalogue, with_code
 
@@ -75,10 +74,11 @@ async def show(request: Asking, study: FromQuery[str | None] = None) -> Template
 async def schema(request: Asking, study: FromQuery[str | None] = None) -> Template:
     services, person = await services_of(request).log_of(request.auth, study)
     found = await catalogue(services.queries, person)
-    if not services.has_team:
-        found = found._replace(entries=[it for it in found.entries if it.name not in TEAM_TABLES])
+    groups = found.groups(study is not None, services.has_team)
     services.queries.mirror.warm(person)
-    return page(request, "sql_schema.html", catalogue=found, with_code=with_code)
+    return page(
+        request, "sql_schema.html", groups=groups, functions=found.functions, with_code=with_code
+    )
 
 
 @post("/sql", status_code=200)

@@ -14,6 +14,18 @@ _CONTENTS = """SELECT table_name, NULL, list([column_name, lower(data_type)] ORD
     UNION ALL SELECT DISTINCT ON (function_name) function_name, parameters, if(internal, NULL, [])
     FROM duckdb_functions() WHERE regexp_full_match(function_name, '[a-z]\\w*')
     ORDER BY 1"""
+_STUDY, _TEAM, _MACROS = "The study", "The team", "Macros"
+_EVERYDAY = {"The log": ("sql",), "Measures": ("measures", "text-measures")}
+_TOPICS = {
+    _STUDY: (),
+    **_EVERYDAY,
+    "Rating rounds": ("rating", "fair-guidance", "considers"),
+    "Results of rating": ("rating-results", "viewpoints", "importance"),
+    "Coding": ("coding",),
+    _TEAM: ("team-tables",),
+}
+"""Each with the manual's pages that explain its tables. Any other page is about the study."""
+_TOPIC_OF = {f"{page}.md": topic for topic, pages in _TOPICS.items() for page in pages}
 
 
 class Column(NamedTuple):
@@ -28,12 +40,26 @@ class Entry(NamedTuple):
     """None unless it is a macro."""
     about: str
     columns: list[Column]
+    topic: str
 
 
 class Catalogue(NamedTuple):
     entries: list[Entry]
     functions: list[str]
     """DuckDB's own."""
+
+    def groups(self, is_study: bool, has_team: bool) -> dict[str, list[Entry]]:
+        """By heading, without the topics of which this kind of database can hold nothing."""
+        if is_study:
+            headings = {topic: topic for topic in _TOPICS if topic != _TEAM}
+        else:
+            headings = dict.fromkeys(_EVERYDAY, "Tables and views")
+            headings |= {_TEAM: _TEAM} if has_team else {}
+        found: dict[str, list[Entry]] = {title: [] for title in (*headings.values(), _MACROS)}
+        for entry in self.entries:
+            if entry.topic in headings:
+                found[headings[entry.topic] if entry.parameters is None else _MACROS].append(entry)
+        return found
 
 
 _known: list[Catalogue] = []
@@ -52,7 +78,7 @@ def _entry(name: str, parameters: list[str] | None, columns: list[list[str]]) ->
     said = meaning(name)
     columns = columns or [[column, ""] for column in said.columns]
     described = [Column(column, kind, said.of(column)) for column, kind in columns]
-    return Entry(name, parameters, said.about, described)
+    return Entry(name, parameters, said.about, described, _TOPIC_OF.get(said.page, _STUDY))
 
 
 def with_code(text: str) -> Markup:
