@@ -43,6 +43,7 @@ class Boards:
 
         def change(board: Board) -> Ballots:
             nonlocal term
+            self._services.team.check_member(person)  # They may have waited for their turn.
             vote = voting.cast(board.imported, person, typed, now())
             term, votes = vote.term, board.ballots.get(vote.term, {})
             if earlier := votes.get(person):
@@ -70,7 +71,9 @@ class Boards:
             theirs = [term for term, votes in board.ballots.items() if person in votes]
             return _without(board, theirs, lambda vote: vote.owner == person)
 
-        await self._change_all(await self._writer.run(term_votes.voted_by, person), change)
+        async with self._turn:  # A vote of theirs may be being counted.
+            places = await self._writer.run(term_votes.voted_by, person)
+        await self._change_all(places, change)
 
     async def follow_deletion(self, collection_ids: list[str]) -> None:
         """Weights may have rested on an entry that is gone."""

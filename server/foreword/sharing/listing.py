@@ -23,7 +23,7 @@ from foreword_models.matching.terms import GlossaryEntry, term_key
 
 PAGE_TERMS = 50
 Filter = State | Literal["all", "open"]
-"""Terms are `open` while they are proposed or disputed."""
+"""Terms are `open` while they are challenged, proposed or disputed."""
 Pair = tuple[str, str]
 Namer = Callable[[str], str]
 _NO_ENTRY = GlossaryEntry("", ())
@@ -82,7 +82,7 @@ class Board(NamedTuple):
         elif wanted == "all":
             terms = [*self.imported, *(term for term in verdicts if term not in self.imported)]
         else:
-            states = ("proposed", "disputed") if wanted == "open" else (wanted,)
+            states = ("challenged", "proposed", "disputed") if wanted == "open" else (wanted,)
             terms = [term for term, verdict in verdicts.items() if verdict.state in states]
         terms = sorted((it for it in terms if not text or self._has(it, text)), key=str.casefold)
         if text:
@@ -112,7 +112,9 @@ class Board(NamedTuple):
         total = sum(each.weight for each in candidates.values())
         for key, each in candidates.items():
             each.agreement = each.weight / total
-            each.is_valid = not verdict or (verdict.state, verdict.candidate) == ("validated", key)
+            each.is_valid = not verdict or (
+                verdict.candidate == key and verdict.state in ("validated", "challenged")
+            )
             if not each.is_valid:
                 for_agreement = (SHARE * total - each.weight) / (1 - SHARE)
                 each.needs_weight = max(CONFIDENCE - each.weight, for_agreement, 0)

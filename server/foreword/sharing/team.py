@@ -28,6 +28,11 @@ class Team:
         account = self._services.directory.accounts.get(account_id)
         return account.name if account else "A former member"
 
+    def check_member(self, person: str) -> None:
+        """Call just before a write: a request can outlast its sender's removal and its erasing."""
+        if person not in self._services.directory.accounts:
+            raise ForbiddenError("You are no longer a member of this team.")
+
     async def own(self, person: str, share_id: str) -> Share:
         share = await self._writer.run(shares.get, share_id)
         if share.owner != person:
@@ -45,6 +50,7 @@ class Team:
         self, person: str, name: str, about: str, kind: str, assist: Assist
     ) -> Share:
         settings = presets.settings_of(assist)
+        self.check_member(person)
         return self._changed(
             await self._writer.run(shares.add_preset, person, name, about, kind, settings)
         )

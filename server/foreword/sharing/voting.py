@@ -1,5 +1,6 @@
 """Votes on a glossary's terms, and what they come to under Pl@ntNet's weighting. Pure."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -22,7 +23,7 @@ FILE_WEIGHT = float(trust(np.array([8.0]))[0])
 """Just enough to validate alone. If it grew with the file's size, nobody could overrule it."""
 DIGITS = 6
 
-State = Literal["imported", "validated", "proposed", "disputed"]
+State = Literal["imported", "challenged", "validated", "proposed", "disputed"]
 
 
 class Vote(NamedTuple):
@@ -52,7 +53,9 @@ class Verdict(NamedTuple):
     @property
     def effect(self) -> tuple[str, str] | None:
         """On the projects that have the glossary attached. None where the file has its way."""
-        if self.state == "proposed" or (self.state == "validated" and self.as_imported):
+        if self.state in ("proposed", "challenged") or (
+            self.state == "validated" and self.as_imported
+        ):
             return None
         return (self.target, self.note) if self.state == "validated" else ("", "")
 
@@ -91,6 +94,8 @@ def cast(imported: Imported, owner: str, typed: tuple[str, str, str], now: datet
     source, target, note = (composed(" ".join(without_tags(text).split())) for text in typed)
     if not (any(map(str.isalnum, source)) and any(map(str.isalnum, target))):
         raise BadInputError("A term needs words in both languages.")
+    if any(unicodedata.category(it) == "Cc" for it in source + target):
+        raise BadInputError("A term cannot have a control character. Type it anew.")
     entry = imported.get(term := term_key(source), GlossaryEntry(source, ()))
     allowed = set(map(_folded, entry.targets))
     named = (target,) if _folded(target) in allowed else translations(target)
@@ -142,6 +147,7 @@ def tally(imported: Imported, ballots: Ballots) -> Tally:
         state: State = "validated" if is_valid else "proposed" if agreement == 1 else "disputed"
         if entry and files.get(term) == winner:
             leading = ("; ".join(entry.targets), True, "")
+            state = "challenged" if is_valid and not behind else state
         else:
             leading = (spelling(behind), False, next((it.note for it in behind if it.note), ""))
         counts = (weight, agreement, len(all_votes))

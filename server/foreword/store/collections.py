@@ -116,7 +116,8 @@ def amendments(db: DuckDBPyConnection, share_id: str, sides: Sides) -> list[tupl
     return db.execute(
         """SELECT source, if(state = 'validated', target, ''), note FROM term_states
         WHERE share_id = ? AND list_contains(?, source_lang) AND list_contains(?, target_lang)
-            AND state != 'proposed' AND NOT (state = 'validated' AND as_imported)""",
+            AND state NOT IN ('proposed', 'challenged')
+            AND NOT (state = 'validated' AND as_imported)""",
         [share_id, *map(list, sides)],
     ).fetchall()
 

@@ -53,11 +53,20 @@ def test_one_person_validates_alone_from_eight_terms(known, state):
 def test_an_imported_entry_withstands_one_newcomer_and_yields_to_seven():
     later = [outcome(agreeing(n, "contract", "pacte"), "contract") for n in (1, 2, 6, 7)]
     assert later == [
-        ("validated", "contrat; convention"),
+        ("challenged", "contrat; convention"),
         ("disputed", "contrat; convention"),
         ("disputed", "pacte"),
         ("validated", "pacte"),
     ]
+
+
+def test_a_challenged_entry_steers_and_needs_votes_until_a_member_backs_it():
+    against = agreeing(1, "contract", "pacte")
+    for backers, needing in ((0, 1), (1, 0)):
+        found = board(against + agreeing(backers, "contract", "contrat"))
+        assert found.page("", "open", 1, str).total == needing
+        assert found.tally.verdicts["contract"].effect is None
+        assert [it.is_valid for it in found.term("contract", str).candidates] == [True, False]
 
 
 def test_the_size_of_a_file_gives_it_no_weight():
@@ -77,7 +86,12 @@ def test_case_spacing_accents_and_the_order_of_synonyms_do_not_split_a_vote():
 
 @pytest.mark.parametrize(
     ("target", "why"),
-    [("pacte; Deal", "forbids “deal”"), (";", "needs"), (";".join(map(str, range(69))), "200")],
+    [
+        ("pacte; Deal", "forbids “deal”"),
+        (";", "needs"),
+        ("pac\x01te", "control"),
+        (";".join(map(str, range(69))), "200"),
+    ],
 )
 def test_what_is_forbidden_empty_or_too_long_cannot_be_proposed(target, why):
     with pytest.raises(BadInputError, match=why):
@@ -93,8 +107,8 @@ def test_a_candidate_needs_just_as_many_newcomers_as_it_says(term, targets):
             outcome(rows + agreeing(count, term, each.vote_as), term)
             for count in (each.needs_newcomers, each.needs_newcomers - 1)
         )
-        assert enough == ("validated", each.target)
-        assert (fewer == enough) == each.is_valid
+        steering = {("validated", each.target), ("challenged", each.target)}
+        assert (enough in steering, fewer in steering) == (True, each.is_valid)
 
 
 def test_the_weights_find_the_experts_and_beat_a_majority_against_a_bloc():

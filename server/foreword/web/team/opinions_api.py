@@ -23,6 +23,7 @@ class Comment(Struct, forbid_unknown_fields=True):
 @put(f"{SHARE}/rating")
 async def rate(request: Asking, share_id: FromPath[str]) -> Response[Any]:
     stars = int((await any_body(request, Rating)).stars)
+    team_of(request).check_member(request.user)
     await services_of(request).writer.run(opinions.rate, share_id, request.user, stars)
     return _changed(request, {"stars": stars})
 
@@ -37,6 +38,7 @@ async def unrate(request: Asking, share_id: FromPath[str]) -> Response[Any]:
 @post(f"{SHARE}/comments")
 async def comment(request: Asking, share_id: FromPath[str]) -> Response[Any]:
     text = (await any_body(request, Comment)).text.strip()
+    team_of(request).check_member(request.user)
     made = await services_of(request).writer.run(opinions.comment, share_id, request.user, text)
     return _changed(request, named(request, made))
 
