@@ -111,7 +111,7 @@ class RaterKey(Record, frozen=True):
 
 
 class Judgement(Record, frozen=True):
-    """One screen of one rater. Once answered, it never changes."""
+    """One screen of one rater. Its answer never changes."""
 
     table, unique = "judgements", ("round_id", "rater", "turn")
 

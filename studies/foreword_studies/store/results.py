@@ -1,6 +1,5 @@
 """Reading one round's results for its page, a few rows at a time, and storing uploaded ratings."""
 
-
 from duckdb import DuckDBPyConnection
 
 from foreword_studies.rating.results.telling.digest import Digest, Row, digests

@@ -102,6 +102,19 @@ def save(
         records.append(db, rows)
 
 
+def change_answers(db: DuckDBPyConnection, *items: Item) -> None:
+    """Nobody stays right or wrong by an answer that has been taken back."""
+    for item in items:
+        earlier = records.load(db, Item, round_id=item.round_id, item=item.item)
+        if earlier and earlier[0].answer != item.answer:
+            db.execute(
+                """UPDATE judgements SET correct = NULL
+                WHERE round_id = ? AND ? IN (item, other_item) AND correct IS NOT NULL""",
+                [item.round_id, item.item],
+            )
+    records.put(db, *items)
+
+
 def delete(db: DuckDBPyConnection, round_id: str) -> None:
     records.remove(db, Round, id=round_id)
     for table in _tables_with(db, {"round_id"}):

@@ -70,6 +70,19 @@ def test_a_round_that_could_not_be_read_again_shows_nothing_that_was_erased(db, 
     asyncio.run(story())
 
 
+def test_nobody_stays_wrong_by_a_known_answer_that_was_taken_back(db):
+    async def story():
+        panel = await panel_in(db, [{"text": "A text", "role": "rating", "answer": "5"}])
+        await panel.note_read(rater := await admit(panel), 1)
+        assert (await panel.answer(await panel.next_turn(rater), MARKS)).correct is False
+        await changing.set_answer(panel, 1, "known", panel.items[1].answer)
+        assert panel.turns[rater][1].correct is False
+        await changing.clear_answer(panel, 1)
+        assert (panel.turns[rater][1].correct, panel.marks[rater, 1]) == (None, tuple(MARKS))
+
+    asyncio.run(story())
+
+
 def test_a_withdrawal_that_is_sent_twice_does_not_erase_whoever_joined_between(db):
     async def story():
         panel = await panel_in(db)

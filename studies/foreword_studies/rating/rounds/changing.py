@@ -40,8 +40,7 @@ async def clear_answer(panel: Panel, item: int) -> None:
     found = item_of(panel, item)
     is_output = found.answer_by == "experimenter" and panel.scheme.task != "pairwise"
     role = "rating" if is_output else found.role
-    await panel.save(replace(found, role=role, answer=None, answer_by=None))
-    await panel.reload()
+    await _change_answers(panel, replace(found, role=role, answer=None, answer_by=None))
 
 
 @in_turn
@@ -68,7 +67,7 @@ async def set_answer(
     keyed = replace(found, answer=tuple(marks), answer_by="experimenter")
     if other_item is None:
         stays = role == "known" and found.role == "rating"
-        await panel.save(keyed if stays else replace(keyed, role=role))
+        await _change_answers(panel, keyed if stays else replace(keyed, role=role))
     else:
         other = item_of(panel, other_item)
         # An answer belongs to one pair, and outputs are in others as well, so those are copied.
@@ -76,8 +75,7 @@ async def set_answer(
         one, two = (last + 1, last + 2) if found.role == "rating" else (item, other_item)
         first = replace(keyed, item=one, role=role, rivals=(two,))
         second = replace(other, item=two, role=role, rivals=(), answer=None, answer_by=None)
-        await panel.save(first, second)
-    await panel.reload()
+        await _change_answers(panel, first, second)
 
 
 @in_turn
@@ -123,6 +121,11 @@ def item_of(panel: Panel, item: int | None) -> Item:
     if item not in panel.items:
         raise NotFoundError("There is no such item. Its author may have withdrawn.")
     return panel.items[item]
+
+
+async def _change_answers(panel: Panel, *items: Item) -> None:
+    await panel.fieldwork.services.writer.run(rounds.change_answers, *items)
+    await panel.reload()
 
 
 @in_turn
