@@ -23,6 +23,8 @@ def test_a_round_is_made_from_a_table_and_looked_after(server, context):
     expect(page.get_by_label("Name", exact=True).first).to_have_value("Accuracy/Mistranslation")
     page.get_by_role("radio", name="Scales").check()
     page.get_by_label("Spoiled copies to mix in").fill("1")
+    page.get_by_label("Language of the sources").fill("en")
+    page.get_by_label("Language of the texts").fill("de")
     upload = {"name": "rivers.csv", "mimeType": "text/csv"}
     page.get_by_label("CSV or Excel").set_input_files(upload | {"buffer": b"id,words\n1,Hallo"})
     page.get_by_role("button", name="Make the round").click()

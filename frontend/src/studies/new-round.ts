@@ -79,6 +79,10 @@ function showWhatApplies(): void {
   for (const control of form.querySelectorAll<HTMLInputElement>("input, select, textarea")) {
     control.disabled = control.closest("[hidden]") !== null;
   }
+  // They cannot be added later, and without them no model can be asked what it relied on.
+  for (const language of form.querySelectorAll<HTMLInputElement>("[name$=_lang]")) {
+    language.required = chosen("_kind") === "translation" || chosen("task") === "importance";
+  }
 }
 
 function order(): Fields {

@@ -99,7 +99,9 @@ def viewpoint_page(db: DuckDBPyConnection, round_id: str, number: int, most: int
     one = "WHERE round_id = $1 AND map = $2"
     texts = "JOIN (SELECT round_id, item, name, text, source, system FROM rating_items)"
     queries = {
-        "maps": f"""FROM viewpoint_maps WHERE round_id = $1 AND (map <= {most} OR map = $2)
+        "maps": f"""SELECT *, (SELECT min(left(source, 100)) FROM rating_items AS items
+                WHERE items.round_id = $1 AND items.family = maps.family) AS source
+            FROM viewpoint_maps AS maps WHERE round_id = $1 AND (map <= {most} OR map = $2)
             ORDER BY map""",
         "shown": """SELECT *, count(*) OVER () AS maps FROM viewpoint_maps WHERE round_id = $1
             QUALIFY map = $2""",

@@ -39,9 +39,14 @@ def methods(db: DuckDBPyConnection, round_id: str, criterion: str) -> list[Row]:
     return rows(db, f"FROM label_methods WHERE {_CHOSEN}", round=round_id, criterion=criterion)
 
 
+def is_uploaded(db: DuckDBPyConnection, round_id: str) -> bool:
+    query = "FROM raters WHERE round_id = $round AND status = 'imported' LIMIT 1"
+    return bool(rows(db, query, round=round_id))
+
+
 def strongest(db: DuckDBPyConnection, round_id: str, criterion: str) -> list[Row]:
     """None unless all can be compared."""
-    query = f"""SELECT item_strengths.*, name, system
+    query = f"""SELECT item_strengths.*, name, system, left(text, 200) AS text
         FROM item_strengths JOIN rating_items USING (round_id, item) WHERE {_CHOSEN}
         QUALIFY max(league) OVER () = 1
         ORDER BY strength DESC, item LIMIT {STRONGEST}"""

@@ -83,6 +83,12 @@ def test_a_round_for_a_shortlist_asks_for_the_votes_that_its_maps_need(sizes, ra
         make(order, drafts[:2])
 
 
+def test_fair_guidance_is_refused_where_too_few_texts_differ_to_deal_any():
+    order = Order("A round", "scales", {"labels": ["machine", "human"]})
+    with pytest.raises(BadInputError, match="this round has 23"):
+        make(order, [Draft(f"Text {n % 23}") for n in range(40)])
+
+
 def test_an_author_is_one_person_however_their_name_is_typed():
     assert {it.author for it in items_in("mqm", "text,author\na,Mia Lo\nb,MIA  lo")} == {"Mia Lo"}
 

@@ -29,7 +29,10 @@ def objection(scheme: Scheme, texts: int) -> str | None:
             "options. Leave its labels empty for this task."
         )
     if texts < FEWEST_TEXTS:
-        return f"Fair guidance needs {FEWEST_TEXTS} texts to rate, and this round has {texts}."
+        return (
+            f"Fair guidance needs {FEWEST_TEXTS} texts to rate, and this round has {texts}. "
+            "Identical ones count once."
+        )
     return None
 
 

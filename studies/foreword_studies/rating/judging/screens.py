@@ -7,6 +7,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from foreword_models.revision.changes import PIECE
 from foreword_models.words import WORD, Span
+from foreword_studies.design.checking.findings import series
 from foreword_studies.rating.judging.checking import labels_of
 from foreword_studies.rating.scheme import NO_ERROR, VERDICTS, Mark, Scheme
 from foreword_studies.store.rating_tables import Item
@@ -100,7 +101,7 @@ def spelled_out(scheme: Scheme, screen: Screen, marks: Sequence[Mark]) -> list[s
     """A known answer in the screen's own words, for the feedback of the test."""
     if scheme.task not in ("mqm", "importance"):
         return [
-            f"{it.wording if scheme.task == 'facts' else it.title}: {' or '.join(names)}"
+            f"{it.wording if scheme.task == 'facts' else it.title}: {series(names, 'or')}"
             for it in screen.questions
             if (names := _names_picked(it, marks))
         ]

@@ -24,7 +24,7 @@ def for_scores(columns: Columns) -> Model | NoModel:
     texts = Counter(name for name, _ in set(zip(conditions, columns["text"], strict=True)))
     name, size = min(texts.items(), key=lambda each: (each[1], each[0]))
     if size < FEWEST_TEXTS:
-        return NoModel(f"Each system needs {FEWEST_TEXTS} rated texts, and {name} has {size}.")
+        return NoModel(f"Each system needs {FEWEST_TEXTS} rated texts, and “{name}” has {size}.")
     groups, few = {"text": columns["text"]}, []
     for name in filter(columns.__contains__, CROSSED):
         if len(set(columns[name])) < FEWEST_ITEMS:

@@ -121,11 +121,13 @@ async def upload(request: Asking) -> Response[Any]:
 
 async def own_shown(request: Asking, study_id: str, round_id: str) -> "Shown":
     from foreword_studies.rating.results.showing import NO_ROUND, Shown
+    from foreword_studies.store import results
 
     fieldwork = await own_study(request, study_id)
     if not (found := await fieldwork.services.writer.read(records.load, Round, id=round_id)):
         raise NotFoundError(NO_ROUND)
-    return Shown(fieldwork, found[0])
+    is_uploaded = await fieldwork.services.writer.read(results.is_uploaded, round_id)
+    return Shown(fieldwork, found[0], is_uploaded)
 
 
 def _page(request: Asking, name: str, shown: "Shown", **context: Any) -> Template:

@@ -35,6 +35,7 @@ class Shown(NamedTuple):
 
     fieldwork: Fieldwork
     round: Round
+    is_uploaded: bool
 
     @property
     def scheme(self) -> Scheme:

@@ -66,7 +66,7 @@ def make(order: Order, drafts: Sequence[Draft], is_translation: bool | None = No
         raise BadInputError("There is no text to rate.")
     if len({item.system for item in items}) > limits.SYSTEMS:
         raise BadInputError(f"A round may have {limits.SYSTEMS} systems, or conditions.")
-    if problem := objection(scheme, len(rated)):
+    if problem := objection(scheme, len({item.text for item in rated})):
         raise BadInputError(problem)
     if scheme.task == "pairwise":
         items = _paired(items, rated, scheme, random)

@@ -15,9 +15,9 @@ QUERIES = {
 SELECT id AS round_id, title, scheme, is_open,
     (SELECT count(*) FROM rating_items WHERE round_id = rounds.id AND role = 'rating') AS items,
     (SELECT count(*) FROM rating_items JOIN participants ON participants.id = participant_id
-        WHERE round_id = rounds.id AND simulated) AS simulated_items,
+        WHERE round_id = rounds.id AND role = 'rating' AND simulated) AS simulated_items,
     (SELECT count(*) FROM rating_items JOIN participants ON participants.id = participant_id
-        WHERE round_id = rounds.id AND excluded IS NOT NULL) AS excluded_items,
+        WHERE round_id = rounds.id AND role = 'rating' AND excluded IS NOT NULL) AS excluded_items,
     (SELECT max(version) FROM rating_guidelines WHERE round_id = rounds.id) AS guidelines
 FROM rating_rounds AS rounds ORDER BY created_at, id""",
     "raters": """

@@ -136,6 +136,7 @@ def _differences(digest: Digest) -> Iterator[Block]:
         size_is = "Votes won" if task == "pairwise" else "Difference"
         note = (
             f"From mixed models: {'; '.join(models[:3])}{' and others' * (len(models) > 3)}. "
+            "They allow for who wrote and rated what, so they can differ from the plain means. "
             "Holm’s method corrects p for all of the round’s comparisons. Intervals are not "
             f"corrected.{' A tie is half a vote each.' * (task == 'pairwise')}"
             f"{' Only the leader’s are listed: system_differences has all.' * is_cut}"

@@ -18,19 +18,20 @@ SPELLED_OUT = 3
 
 def answer(digest: Digest) -> Iterator[Text]:
     task, queries, is_unclear = digest.scheme.task, cited("differences"), False
+    doubts: dict[str, list[str]] = {}
     for criterion, rows in digest.by_criterion("differences").items():
         title, tested = units.titled(task, criterion), [row for row in rows if not row["doubt"]]
         is_unclear |= not all(map(_stands_out, tested))
         said = map(_pair, [task] * len(tested), tested) if len(rows) <= SPELLED_OUT else _lead(rows)
         yield from (Text(f"{title}: {each}", "claim", queries) for each in said)
-        doubted = [row for row in rows if row["doubt"]]
-        for row in doubted[:SPELLED_OUT]:
-            sides = f" of {row['system']} against {row['other_system']}" * bool(row["system"])
-            yield Text(f"{title}: nothing is claimed{sides}. {row['doubt']}", "caution")
-        if (more := len(doubted) - SPELLED_OUT) > 0:
-            yield Text(f"{title}: nor is anything claimed of {more} more pairs.", "caution")
+        if doubted := [row for row in rows if row["doubt"]]:
+            doubts.setdefault(_doubt(doubted), []).append(title)
+    for doubt, titles in doubts.items():
+        yield Text(f"{series(titles)}: {doubt}", "caution")
     if sum(not row["doubt"] for row in digest.rows["differences"]) > 1:
-        yield Text("Each p is corrected for all of the round’s comparisons. Intervals are not.")
+        yield Text(
+            "Each p is corrected for all of the round’s comparisons. Intervals are not.", "small"
+        )
     terms = {
         term for row in digest.rows["differences"] for term in (row["formula"] or "").split(" + ")
     }
@@ -39,15 +40,26 @@ def answer(digest: Digest) -> Iterator[Text]:
             f"The {series(few)} are too few to stand for others, so this holds for them alone."
         )
     if is_unclear:
-        yield Text("An unclear difference may still be real: its interval shows how large.")
+        yield Text(
+            "An unclear difference may still be real: its interval shows how large.", "small"
+        )
     if excluded := digest.round["excluded_items"]:
         yield Text(f"Left out, since their authors are excluded: {counted(excluded, 'text')}.")
-    if digest.rows["differences"] and digest.round["is_open"]:
+    if digest.round["is_open"] and not all(row["doubt"] for row in digest.rows["differences"]):
         yield Text(
             "The round is open. To stop it as soon as a difference shows makes false alarms far "
             "more likely than 5 in 100.",
             "small",
         )
+
+
+def _doubt(rows: list[Row]) -> str:
+    pairs = [f"{row['system']} against {row['other_system']}" for row in rows if row["system"]]
+    named = (
+        series(pairs, "or") if 0 < len(pairs) <= SPELLED_OUT else f"{len(pairs)} pairs of systems"
+    )
+    reasons = list(dict.fromkeys(row["doubt"] for row in rows))[:SPELLED_OUT]
+    return f"nothing is claimed{f' of {named}' * bool(pairs)}. {' '.join(reasons)}"
 
 
 def trust(digest: Digest) -> Iterator[Text]:
