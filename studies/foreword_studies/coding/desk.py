@@ -51,6 +51,8 @@ class Giving(Struct, forbid_unknown_fields=True):
 
 class Marking(Struct, forbid_unknown_fields=True):
     is_done: bool
+    remarks: int | None = None
+    """How many the coder was shown."""
 
 
 @get("/")
@@ -125,7 +127,10 @@ async def mark(request: Asking, material_id: FromPath[str]) -> None:
     fieldwork, coder, _ = await _desk(request)
     writer = fieldwork.services.writer
     it, remarks = await writer.read(material.one, material_id)
-    if (await json_body(request, Marking)).is_done:
+    marking = await json_body(request, Marking)
+    if marking.is_done:
+        if marking.remarks is not None and marking.remarks < len(remarks):
+            raise BadInputError("This has gained a remark since you opened it. Reload the page.")
         done = Done(coder.id, it.id, it.participant_id, real_now(), len(remarks))
         await writer.run(coders.put_work, coder, done)
     else:

@@ -5,7 +5,8 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from foreword_studies.store.coding.material import forget_remark
-from foreword_studies.store.records import Record, remove
+from foreword_studies.store.coding.terms import follow_rewording
+from foreword_studies.store.records import Record, put, remove
 
 
 class Note(Record, frozen=True):
@@ -19,6 +20,11 @@ class Note(Record, frozen=True):
     noted_at: datetime
     edited_at: datetime | None
     text: str
+
+
+def reword(db: DuckDBPyConnection, note: Note) -> None:
+    put(db, note)
+    follow_rewording(db, note.text, "note", note.id)
 
 
 def erase(db: DuckDBPyConnection, id: str) -> None:

@@ -10,6 +10,7 @@ from foreword.errors import BadInputError
 from foreword.store import documents
 from foreword_studies.store import records
 from foreword_studies.store.coding.material import forget_remark
+from foreword_studies.store.coding.terms import follow_rewording
 from foreword_studies.store.records import Record
 from foreword_studies.store.replay import views
 
@@ -41,6 +42,7 @@ def put_comment(db: DuckDBPyConnection, comment: Comment) -> None:
     """One that is there already keeps its moment, and the time at which it was first written."""
     if earlier := records.load(db, Comment, document_id=comment.document_id, id=comment.id):
         comment = structs.replace(earlier[0], text=comment.text, edited_at=comment.edited_at)
+        follow_rewording(db, comment.text, comment.document_id, comment.id)
     elif _count(db, "comments", comment.document_id) >= MAX_COMMENTS:
         raise BadInputError(f"A replay may have {MAX_COMMENTS:,} comments.")
     records.put(db, comment)

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from foreword.errors import BadInputError, NotFoundError
 from foreword_models.speech import SAMPLE_RATE
 from foreword_studies.store import records
+from foreword_studies.store.coding.terms import follow_rewording
 from foreword_studies.store.records import Record
 
 MAX_MARKS = 10_000
@@ -103,4 +104,5 @@ def correct(
         found[0], corrected=text if differs else None, corrected_at=at if differs else None
     )
     records.put(db, changed)
+    follow_rewording(db, text, participant_id, recording, line)
     return changed

@@ -53,7 +53,7 @@ async def reword(fieldwork: Fieldwork, note_id: str, text: str) -> Note:
         if person := fieldwork.people.get(found[0].participant_id or ""):
             fieldwork.use_clock_of(person)
         note = structs.replace(found[0], text=text, edited_at=now())
-        await fieldwork.save(note)
+        await fieldwork.services.writer.run(notes.reword, note)
     return note
 
 

@@ -69,6 +69,9 @@ def test_only_what_both_have_marked_as_done_is_compared(scene):
     me.give(sheet, code, remark=slow)
     me.give(task, code, began_ms=line["began_ms"], ended_ms=line["ended_ms"])
     second.give(sheet, code, remark=slow)
+    stale = second.http.put(f"{second.base}/{sheet}/done", json={"is_done": True, "remarks": 1})
+    assert "gained a remark" in stale.json()["detail"]
+    assert not second.work(sheet)["is_done"]
     for desk, material in ((me, sheet), (me, task), (second, sheet)):
         desk.finish(material)
     figures = f"SELECT unit, units, disputed, alpha FROM coding_agreement WHERE code = '{code}'"

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from foreword_models.engines.embedder import Embedder, normalised
-from foreword_studies.coding.drafting import grouping, titles
+from foreword_studies.coding.drafting import grouping
 from foreword_studies.coding.drafting.draft import draft
 from foreword_studies.coding.drafting.linkage import cut, joins
+from foreword_studies.store.coding.terms import terms_of
 from tests.support.models import EMBEDDER, installed_models
 from tests.support.themes import PLANTED, adjusted_rand, planted, themes_of
 
@@ -85,4 +86,13 @@ def test_very_few_remarks_are_all_set_apart(embedder, texts):
 
 
 def test_a_script_without_spaces_has_pairs_for_terms():
-    assert titles.terms_of("提案が遅い, so Slow") == {"提案", "案が", "が遅", "遅い", "slow"}
+    assert terms_of("提案が遅い, so Slow") == {"提案", "案が", "が遅", "遅い", "slow"}
+
+
+def test_a_subtheme_is_not_titled_as_its_theme_is(embedder, monkeypatch):
+    texts = [f"Sluggish network latency, {word}." for word in ("sadly", "again", "today")]
+    rows = list(range(len(texts)))
+    monkeypatch.setattr(grouping, "group", lambda *_: [grouping.Theme(rows, [rows])])
+    theme, subtheme = draft(texts, embedder).entries
+    assert subtheme.terms
+    assert subtheme.terms.keys().isdisjoint(theme.terms)

@@ -5,8 +5,10 @@ from datetime import datetime
 
 import duckdb
 import pytest
+from msgspec import structs
 
 from foreword.store.schema import bring_up_to_date
+from foreword_studies.store import notes, records, reviews, speech
 from foreword_studies.store.coding import codebook, drafts, excerpts, material
 
 NOW = datetime(2000, 1, 2)
@@ -41,8 +43,8 @@ def db():
     insert(db, "speech_marks", participant_id="p", step=3, kind="question", happened_at=at(40))
     for line, (step, second) in enumerate([(1, 2), (1, 15), (2, 33), (3, 45)]):
         times = {"began_at": at(second), "ended_at": at(second + 1)}
-        said = {"line": line, "step": step, "heard": f"Line {line}"}
-        insert(db, "transcript_lines", participant_id="p", **said, **times)
+        said = {"line": line, "step": step, "heard": f"Line {line}", "words": "[]"}
+        insert(db, "transcript_lines", participant_id="p", recording=0, **said, **times)
     return db
 
 
@@ -79,3 +81,37 @@ def test_a_theme_that_was_confirmed_while_the_draft_was_made_keeps_its_remarks(d
     drafts.replace(db, tables, NOW)
     assert [(entry.id, entry.title) for entry in codebook.entries(db)] == [("old", "word")]
     assert excerpts.tallies(db)["old"].drafted == 4
+
+
+@pytest.mark.parametrize("losing", ["deleted", "merged", "moved"])
+def test_a_theme_that_loses_a_subtheme_is_kept_and_stays_model_labelled(db, losing):
+    drafts.replace(db, drafted(db), NOW)
+    insert(db, "codes", id="sub", parent="new", model="m", created_at=NOW)
+    other = codebook.add(db, "Other", "", None, NOW)
+    if losing == "deleted":
+        codebook.remove(db, "sub", NOW)
+    elif losing == "merged":
+        codebook.merge(db, "sub", other, NOW)
+    else:
+        codebook.change(db, "sub", {"parent": other}, NOW)
+    drafts.replace(db, dict.fromkeys(("codes", "code_terms", "drafted_remarks"), "[]"), NOW)
+    assert [entry.id for entry in codebook.entries(db) if entry.model_labelled] == ["new"]
+
+
+def test_a_name_leaves_a_title_when_the_last_remark_that_has_it_is_reworded(db):
+    said, reworded = "Ann cannot", "She cannot"
+    speech.correct(db, "p", 0, 0, said, NOW)
+    insert(db, "notes", id="n", participant_id="p", text=said)
+    insert(db, "comments", id="c", participant_id="p", document_id="d", text=said)
+    insert(db, "codes", id="theme", model="m")
+    db.execute(
+        f"""INSERT INTO code_terms {material.WITH_VIEWS} SELECT 'theme', rank, term, id, 'p'
+        FROM remarks, (VALUES (1, 'ann'), (2, 'cannot')) terms(rank, term) WHERE text = ?""",
+        [said],
+    )
+    [note], [comment] = (records.load(db, kind) for kind in (notes.Note, reviews.Comment))
+    speech.correct(db, "p", 0, 0, reworded, NOW)
+    notes.reword(db, structs.replace(note, text=reworded))
+    assert codebook.entries(db)[0].title == "ann, cannot"
+    reviews.put_comment(db, structs.replace(comment, text=reworded))
+    assert codebook.entries(db)[0].title == "cannot"

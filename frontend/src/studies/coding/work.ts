@@ -56,7 +56,7 @@ export class Work {
     box.addEventListener("change", async () => {
       const is_done = box.checked;
       box.ariaDisabled = "true";
-      const problem = await post(`${url}/done`, { is_done }, "PUT");
+      const problem = await post(`${url}/done`, { is_done, remarks: told.remarks.length }, "PUT");
       box.ariaDisabled = null;
       trouble(problem);
       if (problem) box.checked = !is_done;

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from foreword_models.engines.embedder import Embedder, normalised
 from foreword_studies.coding.drafting import fillers, grouping, titles
+from foreword_studies.store.coding.terms import terms_of
 
 Report = Callable[[str, int], None]
 """Takes the stage, and the percentage of it that is done."""
@@ -49,14 +50,20 @@ def draft(
     telling = [row for row, is_empty in enumerate(is_filler) if not is_empty]
     texts, vectors = [texts[row] for row in telling], vectors[telling]
     found = grouping.group(vectors, themes)
-    vectors, terms = grouping.centred(vectors), [titles.terms_of(text) for text in texts]
+    vectors, terms = grouping.centred(vectors), [terms_of(text) for text in texts]
     everywhere = Counter(term for each in terms for term in each)
     entries: list[Entry] = []
 
     def enter(rows: list[int], parent: Entry | None) -> Entry:
         centre = normalised(vectors[rows].mean(axis=0))
-        inside = [terms[row] for row in rows]
-        title = titles.distinctive(inside, everywhere, len(texts), centre, embedder.embed)
+
+        def titled(without: set[str]) -> list[str]:
+            inside = [terms[row] - without for row in rows]
+            return titles.distinctive(inside, everywhere, len(texts), centre, embedder.embed)
+
+        title = titled(set())
+        if parent and set(title) == set(parent.terms):  # A coder could not tell the two apart.
+            title = titled(set(title))
         entry = Entry(parent, {t: [texts[row] for row in rows if t in terms[row]] for t in title})
         entries.append(entry)
         for row, centrality in zip(rows, (vectors[rows] @ centre).tolist(), strict=True):

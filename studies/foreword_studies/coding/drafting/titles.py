@@ -3,23 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from os.path import commonprefix
 
 from foreword_models.engines.embedder import Vectors
-from foreword_models.words import WORD
 
 TERMS = 3
 CANDIDATES = 40
 SHARED_STEM = 4
-LONGEST_TERM = 30
-
-
-def terms_of(text: str) -> set[str]:
-    """In a script without spaces, where each character stands as a word, they are pairs."""
-    words = list(WORD.finditer(text.lower()))
-    pairs = {one[0] + other[0] for one, other in pairwise(words) if one.end() == other.start()}
-    return pairs | {w[0] for w in words if 2 < len(w[0]) <= LONGEST_TERM and not w[0].isdigit()}
 
 
 def distinctive(

@@ -27,6 +27,7 @@ class Code(Record, frozen=True):
     model: str | None
     created_at: datetime
     confirmed_at: datetime | None
+    pruned_at: datetime | None = None
 
 
 class Entry(Struct):
@@ -63,6 +64,7 @@ def change(db: DuckDBPyConnection, id: str, changes: dict[str, str | None], at: 
     code = structs.replace(before, **changes, confirmed_at=at)
     if code.parent != before.parent:
         _check_parent(db, code)
+        _prune(db, before.parent, at)
         code = structs.replace(code, position=last_position(db) + 1)
     if code.name == next(entry.title for entry in entries(db) if entry.id == id):
         # The model's words stay tied to those who said them, and go if they withdraw.
@@ -91,6 +93,7 @@ def merge(db: DuckDBPyConnection, id: str, into: str, at: datetime) -> None:
         )""",
         [into],
     )
+    _prune(db, code.parent, at)
     discard(db, [id])
 
 
@@ -106,8 +109,7 @@ def remove(db: DuckDBPyConnection, id: str, at: datetime) -> None:
         {"parent": parent, "ids": ids},
     )
     db.execute("DELETE FROM codings WHERE code IN ?", [ids])
-    if parent:
-        change(db, parent, {}, at)
+    _prune(db, parent, at)
     discard(db, ids)
 
 
@@ -135,6 +137,11 @@ def check_room(db: DuckDBPyConnection, more: int) -> None:
 
 def last_position(db: DuckDBPyConnection) -> int:
     return int(db.execute("SELECT coalesce(max(position), 0) FROM codes").fetchall()[0][0])
+
+
+def _prune(db: DuckDBPyConnection, theme: str | None, at: datetime) -> None:
+    """Losing a subtheme keeps a theme through the next draft, but does not confirm its title."""
+    db.execute("UPDATE codes SET pruned_at = ? WHERE id = ?", [at, theme])
 
 
 def _check_parent(db: DuckDBPyConnection, code: Code) -> None:

@@ -15,7 +15,7 @@ READ_CHARACTERS = 2000
 _KEPT = """kept AS (
     SELECT id FROM codes WHERE coalesce(parent, id) IN (
         SELECT coalesce(parent, id) FROM codes
-        WHERE confirmed_at IS NOT NULL OR id IN (SELECT code FROM codings)
+        WHERE coalesce(confirmed_at, pruned_at) IS NOT NULL OR id IN (SELECT code FROM codings)
             OR id IN (SELECT code FROM drafted_remarks WHERE moved_at IS NOT NULL)
     )
 ), settled AS (

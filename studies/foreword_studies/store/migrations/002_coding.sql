@@ -6,7 +6,8 @@ CREATE TABLE codes (
     description VARCHAR,
     model VARCHAR,
     created_at TIMESTAMP,
-    confirmed_at TIMESTAMP
+    confirmed_at TIMESTAMP,
+    pruned_at TIMESTAMP
 );
 
 -- A term stands once for each remark that has it, so that it goes with the last of them.
