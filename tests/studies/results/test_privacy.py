@@ -40,6 +40,8 @@ def test_results_follow_answers_consent_and_withdrawal(server, tmp_path):
     assert "2 raters placed each text on a scale for ease" in report.text("ratings")
     assert "Ease: nothing is claimed" in report.text("ratings")
 
+    returning = {"scheme": {"return_url": "https://example.org/?cc=PAYME"}}
+    server.http.patch(made.api, json=returning).raise_for_status()
     public = download(server, study, tmp_path, public=True, formats="duckdb")
     rated = "SELECT participant_id, text, number FROM ratings JOIN segments USING (document_id)"
     assert sorted(sql(public, rated)) == [("A1", "Agreed wxyz words", n) for n in (1, 3)]
@@ -50,7 +52,7 @@ def test_results_follow_answers_consent_and_withdrawal(server, tmp_path):
     assert ("ratings",) in listed
     assert not [name for (name,) in listed if name.startswith("considers")]
     published = everything_in(public)
-    for secret in ("Unpublishable", "Aqqle", "Zzyzxian", made.id, agreeing.id, leaver.id):
+    for secret in ("Unpublishable", "Aqqle", "Zzyzxian", "PAYME", made.id, agreeing.id, leaver.id):
         assert secret not in published
 
     leaver.http.post(f"{leaver.link}/withdraw").raise_for_status()
