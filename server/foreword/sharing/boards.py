@@ -143,9 +143,12 @@ def _without(board: Board, terms: Iterable[str], goes: Callable[[Vote], bool]) -
 
 
 def _recounted(before: Board, changed: Ballots) -> tuple[Board, term_votes.Update]:
+    """With no vote `changed`, it is the entries that have, and no verdict is taken over."""
     ballots = {term: votes for term, votes in {**before.ballots, **changed}.items() if votes}
-    tally = voting.tally(before.imported, ballots)
-    old, new = before.tally.verdicts, tally.verdicts
+    old = before.tally.verdicts
+    standing = {term: it for term, it in old.items() if term not in changed} if changed else {}
+    tally = voting.tally(before.imported, ballots, standing)
+    new = tally.verdicts
     verdicts = {term: new.get(term) for term in {*old, *new} if old.get(term) != new.get(term)}
     update = term_votes.Update(
         changed,

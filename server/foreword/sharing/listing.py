@@ -112,9 +112,7 @@ class Board(NamedTuple):
         total = sum(each.weight for each in candidates.values())
         for key, each in candidates.items():
             each.agreement = each.weight / total
-            each.is_valid = not verdict or (
-                verdict.candidate == key and verdict.state in ("validated", "challenged")
-            )
+            each.is_valid = not verdict or (verdict.is_valid and verdict.candidate == key)
             if not each.is_valid:
                 for_agreement = (SHARE * total - each.weight) / (1 - SHARE)
                 each.needs_weight = max(CONFIDENCE - each.weight, for_agreement, 0)

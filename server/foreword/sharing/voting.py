@@ -51,11 +51,17 @@ class Verdict(NamedTuple):
     votes: int
 
     @property
+    def is_valid(self) -> bool:
+        return self.state in ("validated", "challenged")
+
+    @property
+    def outcome(self) -> tuple[str, bool, float, float]:
+        return self.candidate, self.is_valid, self.weight, self.agreement
+
+    @property
     def effect(self) -> tuple[str, str] | None:
         """On the projects that have the glossary attached. None where the file has its way."""
-        if self.state in ("proposed", "challenged") or (
-            self.state == "validated" and self.as_imported
-        ):
+        if self.state == "proposed" or (self.is_valid and self.as_imported):
             return None
         return (self.target, self.note) if self.state == "validated" else ("", "")
 
@@ -121,15 +127,21 @@ def spelling(votes: Iterable[Vote]) -> str:
     return targets[0] if len(set(targets)) == 1 else Counter(targets).most_common(1)[0][0]
 
 
-def tally(imported: Imported, ballots: Ballots) -> Tally:
+def tally(imported: Imported, ballots: Ballots, earlier: Mapping[str, Verdict] = {}) -> Tally:
+    """`earlier` has verdicts on terms whose votes and entries have not changed since."""
     files = {
         term: file_candidate(entry)
         for term in ballots
         if (entry := imported.get(term)) and entry.targets
     }
-    rows = [vote[:3] for votes in ballots.values() for vote in votes.values()]
-    cast_by = Counter(owner for _, owner, _ in rows)
-    votes = Votes.of(rows + [(term, FILE, candidate) for term, candidate in files.items()])
+    every = [vote for votes in ballots.values() for vote in votes.values()]
+    owners = [vote.owner for vote in every]
+    cast_by = Counter(owners)
+    votes = Votes.from_columns(
+        [vote.term for vote in every] + [*files],
+        owners + [FILE] * len(files),
+        [vote.candidate for vote in every] + [*files.values()],
+    )
     authors = {term: FILE if term in files else next(iter(ballots[term])) for term in ballots}
     found = plantnet(votes, authors, fixed={FILE: FILE_WEIGHT})
     assert found.weight is not None
@@ -141,6 +153,9 @@ def tally(imported: Imported, ballots: Ballots) -> Tally:
     for (term, winner), is_valid, weight, agreement in zip(
         found.answers().items(), found.valid.tolist(), *figures, strict=True
     ):
+        if (old := earlier.get(term)) and old.outcome == (winner, is_valid, weight, agreement):
+            verdicts[term] = old
+            continue
         all_votes, entry = ballots[term], imported.get(term)
         behind = [vote for vote in all_votes.values() if vote.candidate == winner]
         source = (entry or next(iter(all_votes.values()))).source

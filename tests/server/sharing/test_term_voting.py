@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foreword.errors import BadInputError
-from foreword.sharing import presets, voting
+from foreword.sharing import boards, presets, voting
 from foreword.sharing.listing import Board
 from foreword_models.assist import Assist
 from foreword_models.matching.terms import Glossary, GlossaryEntry
@@ -109,6 +109,17 @@ def test_a_candidate_needs_just_as_many_newcomers_as_it_says(term, targets):
         )
         steering = {("validated", each.target), ("challenged", each.target)}
         assert (enough in steering, fewer in steering) == (True, each.is_valid)
+
+
+def test_taking_over_verdicts_comes_to_what_counting_afresh_does():
+    rows = simulated_votes(Random(2), terms=25)
+    entries = voting.by_term(GlossaryEntry(f"term {n}", (f"right {n}",)) for n in range(8))
+    Random(2).shuffle(rows)
+    kept = board([], entries)
+    for count, (term, _, _) in enumerate(rows, 1):
+        afresh = board(rows[:count], entries)
+        kept, _ = boards._recounted(kept, {term: afresh.ballots[term]})
+        assert kept.tally == afresh.tally
 
 
 def test_the_weights_find_the_experts_and_beat_a_majority_against_a_bloc():
