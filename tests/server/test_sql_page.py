@@ -23,6 +23,7 @@ def test_the_schema_explains_all_that_can_have_rows_in_its_database(server):
     assert everyday.keys() - study.keys() == set(TEAM_TABLES)
     topics = {
         "participants": "The study",
+        "condition_measures": "The study",
         "judgements": "Rating rounds",
         "item_labels": "Results of rating",
         "codebook": "Coding",

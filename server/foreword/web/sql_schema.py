@@ -26,6 +26,8 @@ _TOPICS = {
 }
 """Each with the manual's pages that explain its tables. Any other page is about the study."""
 _TOPIC_OF = {f"{page}.md": topic for topic, pages in _TOPICS.items() for page in pages}
+_OF_A_STUDY = re.compile("(task|participant|condition)_|homogenisation")
+"""Measures that need a study's tasks, though the manual has them among the others."""
 
 
 class Column(NamedTuple):
@@ -78,7 +80,8 @@ def _entry(name: str, parameters: list[str] | None, columns: list[list[str]]) ->
     said = meaning(name)
     columns = columns or [[column, ""] for column in said.columns]
     described = [Column(column, kind, said.of(column)) for column, kind in columns]
-    return Entry(name, parameters, said.about, described, _TOPIC_OF.get(said.page, _STUDY))
+    topic = _STUDY if _OF_A_STUDY.match(name) else _TOPIC_OF.get(said.page, _STUDY)
+    return Entry(name, parameters, said.about, described, topic)
 
 
 def with_code(text: str) -> Markup:
