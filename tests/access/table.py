@@ -254,14 +254,14 @@ TABLE = [
     Row(MAKER, "POST /studies/{study}/rounds/{round}/importance/model"),
     Row(MAKER, "POST /api/studies/{study}/rounds/{round}/importance/model"),
     # A rater's address is their credential. Wrong ones are in tests/studies/rating/test_raters.py.
-    Row(ANYBODY, "GET /rate/{study}/{rater_key}"),
-    Row(ANYBODY, "POST /rate/{study}/{rater_key}"),
-    Row(ANYBODY, "POST /rate/{study}/{rater_key}/guidelines"),
-    Row(ANYBODY, "POST /rate/{study}/{rater_key}/answers"),
-    Row(ANYBODY, "GET /rate/{study}/{rater_key}/lesson"),
-    Row(ANYBODY, "POST /rate/{study}/{rater_key}/lesson/<debrief>"),
-    Row(ANYBODY, "GET /rate/{study}/{rater_key}/withdraw"),
-    Row(ANYBODY, "POST /rate/{study}/{rater_key}/withdraw", spends="invited"),
+    Row(ANYBODY, "GET /rate/{alias}/{rater_key}"),
+    Row(ANYBODY, "POST /rate/{alias}/{rater_key}"),
+    Row(ANYBODY, "POST /rate/{alias}/{rater_key}/guidelines"),
+    Row(ANYBODY, "POST /rate/{alias}/{rater_key}/answers"),
+    Row(ANYBODY, "GET /rate/{alias}/{rater_key}/lesson"),
+    Row(ANYBODY, "POST /rate/{alias}/{rater_key}/lesson/<debrief>"),
+    Row(ANYBODY, "GET /rate/{alias}/{rater_key}/withdraw"),
+    Row(ANYBODY, "POST /rate/{alias}/{rater_key}/withdraw", spends="invited"),
     # Coding
     Row(MAKER, "GET /studies/{study}/coding"),
     Row(MAKER, "GET /studies/{study}/coding/codes/{code}"),
@@ -281,7 +281,7 @@ TABLE = [
         Row(who, route.replace(" ", f" {desk}"))
         for who, desk in (
             (MAKER, "/studies/{study}/coding/mine"),
-            (CODER, "/code/{study}/{coder_key}"),
+            (CODER, "/code/{alias}/{coder_key}"),
         )
         for route in (
             "GET ",

@@ -16,7 +16,7 @@ GONE_WITH["coder"] = ("coder_link",)
 GONE_WITH["study"] += ("code", "coder_link")
 GONE_WITH["round"] = ("invited",)
 GONE_WITH["rater"] = ("invited",)
-GONE_WITH["study"] += ("round", *GONE_WITH["round"])
+GONE_WITH["study"] += ("alias", "round", *GONE_WITH["round"])
 
 
 class Things:
@@ -129,6 +129,10 @@ class Things:
     def invited(self):
         path = f"/api/studies/{self.study}/rounds/{self.round}/invitations"
         return self.http.ask("POST", path, count=1)[0]
+
+    @cached_property
+    def alias(self):
+        return self.invited["link"].split("/")[-2]
 
     @property
     def rater(self):

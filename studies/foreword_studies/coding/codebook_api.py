@@ -158,7 +158,7 @@ async def revoke(request: Asking, study_id: FromPath[str], coder_id: FromPath[st
 
 
 def link_of(request: Asking, fieldwork: Fieldwork, key: str) -> str:
-    return f"{address_of(request)}/code/{fieldwork.id}/{key}"
+    return f"{address_of(request)}/code/{fieldwork.alias}/{key}"
 
 
 def _named(name: str) -> str:

@@ -166,15 +166,14 @@ async def listen(
 
 
 async def _desk(request: Asking) -> Desk:
-    study_id, key = request.path_params["study_id"], request.path_params.get("key")
-    if key is None:
-        fieldwork = await own_study(request, study_id)
+    if (key := request.path_params.get("key")) is None:
+        fieldwork = await own_study(request, request.path_params["study_id"])
         own = Coder(request.auth.id, request.auth.name, False, real_now())
         return Desk(fieldwork, own, f"/studies/{fieldwork.id}/coding/mine")
-    fieldwork = await studies_of(request).public(study_id)
+    fieldwork = await studies_of(request).by_alias(request.path_params["alias"])
     if not (coder := await fieldwork.services.writer.run(coders.with_key, key)):
         raise NotFoundError("This link is wrong or has been revoked. Ask for a new one.")
-    return Desk(fieldwork, coder, f"/code/{fieldwork.id}/{key}")
+    return Desk(fieldwork, coder, f"/code/{fieldwork.alias}/{key}")
 
 
 async def _run_of(desk: Desk, material_id: str) -> Run:

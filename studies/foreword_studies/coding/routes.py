@@ -8,5 +8,5 @@ from foreword_studies.coding import codebook_api, desk, pages
 ROUTES = [
     Router("/", route_handlers=[*pages.ROUTES, *codebook_api.ROUTES], guards=[experimenters]),
     Router(f"{pages.PAGES}/mine", route_handlers=desk.ROUTES, guards=[experimenters]),
-    Router("/code/{study_id:str}/{key:str}", route_handlers=desk.ROUTES),
+    Router("/code/{alias:str}/{key:str}", route_handlers=desk.ROUTES),
 ]

@@ -43,9 +43,15 @@ class Card(Struct):
     began_with_ratings: bool = False
 
 
+def alias_of(home: Services, study_id: str) -> str:
+    """For raters' and coders' links. The id has the study's name, which may tell its hypothesis."""
+    return home.keys.sign("alias", study_id)[:12]
+
+
 class Fieldwork:
     def __init__(self, card: Card, services: Services) -> None:
         self.id, self.card, self.services = card.id, card, services
+        self.alias = alias_of(services.home, card.id)
         self.versions: dict[int, Version] = {}
         self.people: dict[str, Participant] = {}
         self.recruits: dict[str, Recruit] = {}

@@ -18,7 +18,7 @@ from foreword.services import Services
 from foreword_studies.design.reading import Loaded
 from foreword_studies.measures.deriving import Deriver
 from foreword_studies.participation import leaving, versions
-from foreword_studies.participation.fieldwork import CARD_FILE, PREVIEW, Card, Fieldwork
+from foreword_studies.participation.fieldwork import CARD_FILE, PREVIEW, Card, Fieldwork, alias_of
 from foreword_studies.speech.archive import UNFINISHED
 from foreword_studies.speech.transcribing import Transcriber
 
@@ -73,6 +73,13 @@ class Studies:
             if id not in self._cards:
                 raise NotFoundError("There is no such study. Check the link.")
             return self._open.get(id) or await self._load(self._cards[id], self._folder / id)
+
+    async def by_alias(self, alias: str) -> Fieldwork:
+        for fieldwork in self._open.values():
+            if fieldwork.alias == alias:
+                return await self.public(fieldwork.id)
+        known = (id for id in self._cards if alias_of(self._home, id) == alias)
+        return await self.public(next(known, ""))
 
     async def log(self, account: Account, name: str) -> Services:
         return (await self.of(account, name)).services

@@ -98,7 +98,10 @@ def test_a_link_opens_one_study_until_it_is_revoked_and_no_query_sees_it(scene, 
     me, coder = scene.me, scene.me.invite("Passing")
     key = coder.base.rpartition("/")[2]
     assert me.send("POST", "/coders", name="passing").status_code == 400
-    assert coder.http.get(f"/code/{add_asking_study(server, 1)}/{key}").status_code == 404
+    assert me.study not in coder.base
+    another = f"/api/studies/{add_asking_study(server, 1)}/coding/coders"
+    elsewhere = server.http.post(another, json={"name": "Passing"}).json()["link"]
+    assert coder.http.get(f"{elsewhere.rpartition('/')[0]}/{key}").status_code == 404
     hidden = server.http.post("/api/sql", json={"query": "FROM coder_keys", "study": me.study})
     assert hidden.status_code == 400
     assert key in me.page("/coders")

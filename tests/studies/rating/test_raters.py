@@ -38,7 +38,9 @@ def test_opening_the_link_makes_nobody_and_a_form_sent_twice_makes_one(server, s
 def test_only_a_personal_address_answers_or_withdraws(server, study):
     made = add_round(server, study=study)
     rater = Rater(server, made.link)
-    for link in (made.link, f"{rater.link[:-4]}none", f"/rate/{study}/none", "/rate/none/none"):
+    assert study.rpartition("-")[0] not in made.link + rater.link
+    no_round = f"{rater.link.rpartition('/')[0]}/none"
+    for link in (made.link, f"{rater.link[:-4]}none", no_round, "/rate/none/none"):
         for page in ("guidelines", "answers", "withdraw"):
             assert rater.http.post(f"{link}/{page}").status_code == 404
     assert rater.http.post(f"{rater.link}/guidelines", data={"version": 2}).status_code == 400

@@ -6,6 +6,7 @@ import pytest
 
 from foreword_studies.rating.results import differences
 from foreword_studies.rating.results.material import Answer
+from foreword_studies.rating.results.telling.verdicts import _grade
 from foreword_studies.rating.scheme import NO_ERROR, Mark
 from tests.support.results import analysed, as_pairs, material_of, planted, said
 
@@ -136,3 +137,8 @@ def test_nothing_is_claimed_of_few_people_or_where_each_system_has_its_own_rater
         [found] = analysed("differences", material_of("scales", *material))["system_differences"]
         assert reason in found.doubt
         assert not hasattr(found, "p")
+
+
+@pytest.mark.parametrize(("items", "tone"), [(4, "caution"), (40, "claim")])
+def test_perfect_agreement_on_a_few_items_is_not_called_reliable(items, tone):
+    assert _grade({"alpha": 1.0, "low": 1.0, "items": items})[1] == tone

@@ -31,9 +31,9 @@ _TUTORS: WeakKeyDictionary[Fieldwork, asyncio.Lock] = WeakKeyDictionary()
 
 
 @get(LESSON)
-async def notice(request: Asking, study_id: FromPath[str], secret: FromPath[str]) -> Response[Any]:
+async def notice(request: Asking, alias: FromPath[str], secret: FromPath[str]) -> Response[Any]:
     """A lesson is served only until it has been read, so a link shared later does not show it."""
-    here = await visit(request, study_id, secret)
+    here = await visit(request, alias, secret)
     course = await Course.of(*here)
     due = course.next()
     context = here.context() | {"units": Units(here.panel.scheme), "course": course}
@@ -47,9 +47,9 @@ async def notice(request: Asking, study_id: FromPath[str], secret: FromPath[str]
 
 @post(f"{LESSON}/{{name:str}}", status_code=200)
 async def note_read(
-    request: Asking, study_id: FromPath[str], secret: FromPath[str], name: FromPath[NoticeName]
+    request: Asking, alias: FromPath[str], secret: FromPath[str], name: FromPath[NoticeName]
 ) -> Response[Any]:
-    panel, rater = await visit(request, study_id, secret)
+    panel, rater = await visit(request, alias, secret)
     async with panel.lock:
         panel.rater(rater)
         if (await Course.of(panel, rater)).next() == name:

@@ -60,9 +60,9 @@ def welcome(
 
 
 @post(ADDRESS, status_code=200, request_max_body_size=FORM_BYTES)
-async def join(request: Asking, study_id: FromPath[str], secret: FromPath[str]) -> Response[Any]:
+async def join(request: Asking, alias: FromPath[str], secret: FromPath[str]) -> Response[Any]:
     form = await form_of(request)
-    panel, invited = await by_secret(request, study_id, secret)
+    panel, invited = await by_secret(request, alias, secret)
     given = {name: values[-1].strip() for name, values in form.items()}
     try:
         rater = await _admit(panel, invited, given, request.client.host if request.client else "")

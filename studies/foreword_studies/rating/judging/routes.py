@@ -31,8 +31,8 @@ from foreword_studies.web.common import FORM_BYTES, form_of, onward, wants_json
 
 
 @get(ADDRESS)
-async def show(request: Asking, study_id: FromPath[str], secret: FromPath[str]) -> Response[Any]:
-    panel, rater = await by_secret(request, study_id, secret)
+async def show(request: Asking, alias: FromPath[str], secret: FromPath[str]) -> Response[Any]:
+    panel, rater = await by_secret(request, alias, secret)
     if rater is None:
         return joining.welcome(request, panel, None)
     here = Visit(panel, rater)
@@ -58,10 +58,8 @@ async def show(request: Asking, study_id: FromPath[str], secret: FromPath[str]) 
 
 
 @post(f"{ADDRESS}/guidelines", status_code=200, request_max_body_size=FORM_BYTES)
-async def note_read(
-    request: Asking, study_id: FromPath[str], secret: FromPath[str]
-) -> Response[Any]:
-    here = await visit(request, study_id, secret)
+async def note_read(request: Asking, alias: FromPath[str], secret: FromPath[str]) -> Response[Any]:
+    here = await visit(request, alias, secret)
     versions = {str(version): version for version in range(1, here.panel.guidelines.version + 1)}
     if (version := versions.get((await form_of(request)).get("version", [""])[-1])) is None:
         raise BadInputError("`version` names no version of the guidelines.")
@@ -70,8 +68,8 @@ async def note_read(
 
 
 @post(f"{ADDRESS}/answers", status_code=200, request_max_body_size=ANSWER_BYTES)
-async def answer(request: Asking, study_id: FromPath[str], secret: FromPath[str]) -> dict[str, Any]:
-    here = await visit(request, study_id, secret)
+async def answer(request: Asking, alias: FromPath[str], secret: FromPath[str]) -> dict[str, Any]:
+    here = await visit(request, alias, secret)
     reply = await take(here, await json_body(request, Answer))
     # The next turn's time starts when it is shown, which is after any feedback has been read.
     return reply if "feedback" in reply else reply | await _whats_next(here)
@@ -79,16 +77,14 @@ async def answer(request: Asking, study_id: FromPath[str], secret: FromPath[str]
 
 @get(f"{ADDRESS}/withdraw")
 async def ask_to_withdraw(
-    request: Asking, study_id: FromPath[str], secret: FromPath[str]
+    request: Asking, alias: FromPath[str], secret: FromPath[str]
 ) -> Response[Any]:
-    return (await visit(request, study_id, secret)).page("withdraw.html")
+    return (await visit(request, alias, secret)).page("withdraw.html")
 
 
 @post(f"{ADDRESS}/withdraw", status_code=200)
-async def withdraw(
-    request: Asking, study_id: FromPath[str], secret: FromPath[str]
-) -> Response[Any]:
-    here = await visit(request, study_id, secret)
+async def withdraw(request: Asking, alias: FromPath[str], secret: FromPath[str]) -> Response[Any]:
+    here = await visit(request, alias, secret)
     context = here.context() | {"link": "", "is_erased": True, "was_labelled": was_labelled(*here)}
     await erase_rater(*here)
     return rater_page("end.html", outcome="withdrawn", **context)

@@ -10,7 +10,7 @@ from foreword_studies.rating.rounds.panel import Panel
 from foreword_studies.rating.rounds.roll import NO_RATER
 from foreword_studies.web.common import Connection, guest_page
 
-ADDRESS = "/rate/{study_id:str}/{secret:str}"
+ADDRESS = "/rate/{alias:str}/{secret:str}"
 TRIALS = {
     "previewing": "Preview: nothing is stored",
     "setting_known": "Your answers become known answers",
@@ -36,9 +36,9 @@ class Visit(NamedTuple):
         return rater_page(name, **self.context(), **context)
 
 
-async def visit(connection: Connection, study_id: str, secret: str) -> Visit:
+async def visit(connection: Connection, alias: str, secret: str) -> Visit:
     """For a personal address only."""
-    panel, rater = await by_secret(connection, study_id, secret)
+    panel, rater = await by_secret(connection, alias, secret)
     if rater is None:
         raise NotFoundError(NO_RATER)
     return Visit(panel, rater)

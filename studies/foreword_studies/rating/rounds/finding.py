@@ -54,10 +54,10 @@ async def own_round(connection: Connection, study_id: str, round_id: str) -> Pan
     return await panel_of(await own_study(connection, study_id), round_id)
 
 
-async def by_secret(connection: Connection, study_id: str, secret: str) -> tuple[Panel, str | None]:
+async def by_secret(connection: Connection, alias: str, secret: str) -> tuple[Panel, str | None]:
     """For a rater, whose link is all the credential that they have. The open one names nobody."""
     round_id, _, key = secret.rpartition("-")
-    panel = await panel_of(await studies_of(connection).public(study_id), round_id)
+    panel = await panel_of(await studies_of(connection).by_alias(alias), round_id)
     panel = panel.trials.get(key, panel)
     if key not in panel.by_key and not matches(key, panel.open_key):
         raise NotFoundError(NO_RATER)

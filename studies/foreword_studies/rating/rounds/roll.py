@@ -76,7 +76,7 @@ class Roll:
 
     @property
     def open_link(self) -> str:
-        return f"/rate/{self.fieldwork.id}/{self.round.id}-{self.open_key}"
+        return f"/rate/{self.fieldwork.alias}/{self.round.id}-{self.open_key}"
 
     @property
     def is_uploaded(self) -> bool:
@@ -93,7 +93,7 @@ class Roll:
     def link_of(self, rater: str) -> str:
         if rater not in self.keys:
             raise NotFoundError(NO_RATER)
-        return f"/rate/{self.fieldwork.id}/{self.round.id}-{self.keys[rater].key}"
+        return f"/rate/{self.fieldwork.alias}/{self.round.id}-{self.keys[rater].key}"
 
     def completion_code(self, rater: str) -> str:
         """What they give their recruiter, to show that they took part."""

@@ -12,6 +12,8 @@ from foreword_studies.reporting.wording import ALPHA, p_is
 
 RELIABLE, TENTATIVE = 0.8, 0.667
 """Krippendorff's thresholds."""
+FEWEST_ITEMS = 10
+"""With fewer, agreement may be perfect by luck, and resampling them then shows no doubt."""
 SPELLED_OUT = 3
 """Of more comparisons than this, only the leader's are told."""
 
@@ -89,6 +91,8 @@ def _grade(row: Row) -> tuple[str, str]:
     if row["alpha"] is None:
         why = "all ratings are the same" if row["items"] else "no item has two ratings"
         return f"Agreement is unknown, since {why} ({{}}).", "caution"
+    if row["items"] < FEWEST_ITEMS:
+        return "Too few items have two ratings to say how well raters agree ({}).", "caution"
     if row["alpha"] >= RELIABLE and (row["low"] or 0) >= TENTATIVE:
         return "Raters agree well enough to rely on a single rating ({}).", "claim"
     if row["alpha"] >= TENTATIVE:
