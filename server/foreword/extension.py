@@ -1,6 +1,6 @@
 """What another package adds to the server. It is found through one entry point."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +21,10 @@ GROUP = "foreword.extension"
 class Annex(Protocol):
     """What the extension keeps for as long as the server runs."""
 
+    @property
+    def is_in_use(self) -> bool:
+        """It has a database of its own."""
+
     async def log(self, account: "Account", name: str) -> "Services":
         """One of its own databases, if this account may query it."""
 
@@ -37,7 +41,8 @@ class Extension:
     """Loading it must be quick, since every command does. So its functions import late."""
 
     commands: Sequence[click.Command]
-    routes: Callable[[], list[Any]]
+    routes: Mapping[str, Callable[[], list[Any]]]
+    """In groups, each under a regular expression that matches the start of all its paths."""
     public_paths: tuple[str, ...]
     """Routes that start so are open to anybody, and check for themselves who is asking."""
     open: Callable[["Services"], AbstractAsyncContextManager[Annex]]

@@ -20,6 +20,7 @@ from foreword.services import open_services
 from foreword.settings import Settings
 from foreword.web.app import create_app
 from foreword.web.guard import Guard
+from foreword.web.late_routes import LateRoutes
 
 ALL_ADDRESSES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -56,7 +57,7 @@ async def _serve(settings: Settings) -> None:
             host = ALL_ADDRESSES.get(settings.host, settings.host)
             url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
             config = uvicorn.Config(
-                Guard(create_app(services), services),
+                Guard(LateRoutes(create_app(services), services.annex.is_in_use), services),
                 interface="asgi3",
                 lifespan="off",
                 ws="websockets-sansio",

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from foreword.store.workshop import Connection
     from foreword_studies.participation.studies import Studies
 
+STUDY_PATHS = r"(/api)?/(stud|round|rat|join|p/|code|documents/[^/]+/replay)"
+
 
 def _routes() -> list[Any]:
     from foreword_studies.web.routes import ROUTES
@@ -47,7 +49,7 @@ def _complete(db: "Connection", stored_view: str) -> None:
 
 EXTENSION = Extension(
     [study, fit, aggregate],
-    _routes,
+    {STUDY_PATHS: _routes},
     ("/join/", "/p/", "/rate/", "/code/"),
     _open,
     MIGRATIONS,

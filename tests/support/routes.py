@@ -3,9 +3,10 @@
 from unittest.mock import Mock
 
 from foreword.web.app import create_app
+from foreword.web.late_routes import LateRoutes
 
 ROUTES = sorted(
     (method, route.path)
-    for route in create_app(Mock()).routes
+    for route in LateRoutes(create_app(Mock()), at_once=True).litestar.routes
     for method in route.methods - {"OPTIONS", "HEAD"} or ["SOCKET"]
 )

@@ -9,7 +9,6 @@ from litestar.static_files import create_static_files_router
 from litestar.template import TemplateConfig
 
 from foreword import languages, limits
-from foreword.extension import extension
 from foreword.services import Services
 from foreword.web import (
     account,
@@ -38,7 +37,7 @@ def create_app(services: Services) -> Litestar:
     templates = JinjaTemplateEngine(TEMPLATES)
     templates.engine.filters |= {"language": languages.language_name, "dir": languages.direction}
     templates.engine.globals["offered_languages"] = languages.offered
-    routes: list[Any] = [create_static_files_router("/static", [STATIC]), *extension().routes()]
+    routes: list[Any] = [create_static_files_router("/static", [STATIC])]
     for module in (
         sign_in,
         account,

@@ -2,14 +2,14 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlsplit
 
 from litestar import Request
 from litestar.connection import ASGIConnection
 from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException
-from litestar.types import ASGIApp, Message, Receive, Scope, Send
+from litestar.types import Message, Receive, Scope, Send
 
 from foreword.accounts import matches, removal
 from foreword.accounts.presence import Dismissal, Stay
@@ -21,6 +21,7 @@ from foreword.extension import extension
 from foreword.services import Services
 from foreword.web.editor import CLOSE_SECONDS
 from foreword.web.failures import failure_response
+from foreword.web.late_routes import LateRoutes
 from foreword.web.sign_in import WELCOME, cookie_for
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -70,7 +71,7 @@ class _Reply:
 class Guard:
     """Wraps the whole application, so that no route can be added without it."""
 
-    def __init__(self, app: ASGIApp, services: Services) -> None:
+    def __init__(self, app: LateRoutes, services: Services) -> None:
         self._app, self._services, self._directory = app, services, services.directory
         self._open = (*PUBLIC_PATHS, *extension().public_paths)
         settings = services.settings
@@ -128,7 +129,7 @@ class Guard:
     async def _refuse(
         self, scope: Scope, receive: Receive, reply: _Reply, status: int, detail: str
     ) -> None:
-        scope["app"] = scope["litestar_app"] = cast(Any, self._app)
+        scope["app"] = scope["litestar_app"] = self._app.litestar
         request: Request[Any, Any, Any] = Request(scope)
         response = failure_response(request, status, detail)
         await response.to_asgi_response(None, request)(scope, receive, reply.send)

@@ -50,6 +50,10 @@ class Studies:
                 for preview in list(folder.glob(f"{PREVIEW}*")):
                     rmtree(preview, ignore_errors=True)
 
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._cards)
+
     def cards(self, account: Account) -> list[Card]:
         """Those that the account may see."""
         cards = sorted(self._cards.values(), key=lambda card: card.title.casefold())
