@@ -10,6 +10,7 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 from foreword import library
 from foreword.services import open_services
 from foreword.settings import Settings
+from foreword_studies import workers
 from foreword_studies.measures import deriving
 from tests.support.client import Client
 from tests.support.models import T5
@@ -90,7 +91,7 @@ def test_an_everyday_documents_measures_follow_its_typing(server):
 
 def test_work_ahead_takes_only_what_was_handed_in_and_gives_way_to_a_query(tmp_path, monkeypatch):
     monkeypatch.setattr(deriving, "WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(deriving, "lowest_priority", lambda child: None)  # It could starve here.
+    monkeypatch.setattr(workers, "lowest_priority", lambda child: None)  # It could starve here.
 
     async def journey():
         async with open_services(Settings(data=tmp_path, models=tmp_path)) as services:
