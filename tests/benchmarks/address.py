@@ -7,7 +7,8 @@ from dataclasses import replace
 import click
 
 from foreword_models.prediction.request import Request
-from tests.benchmarks.direct import decision, run, suggester_for
+from foreword_studies.simulation.direct import decision, suggester_for
+from tests.benchmarks.direct import run
 from tests.benchmarks.peers import TUNING
 from tests.benchmarks.steering import software_pairs
 from tests.benchmarks.texts import half, spread

@@ -1,12 +1,11 @@
-"""Letting the typist type with a Suggester itself, with no server and no pauses."""
+"""The direct typist, with the processor time that it takes."""
 
 import asyncio
 import time
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from foreword_models.prediction.suggester import Suggester
-from foreword_studies.simulation.typist import Tally, Typist
+from foreword_studies.simulation import direct
+from foreword_studies.simulation.typist import Tally
 from tests.support.models import T5, installed_models
 from tests.support.translating import loaded
 
@@ -27,29 +26,9 @@ class Typing:
         )
 
 
-@contextmanager
-def suggester_for(model, language):
-    suggester = Suggester(model, model.engine.card.prompt_for("en", language) if model else "")
-    try:
-        yield suggester
-    finally:
-        suggester.close()
-
-
-async def decision(suggester, request):
-    return [answer async for answer in suggester.suggest(request)][-1].decision
-
-
 async def type_out(suggester, request, text, typing):
-    """Asks as the server does. Returns each key's place, with the grey text that was there."""
-    typist, showing, seen, cpu = Typist(text, typing.tally), "", [], time.process_time()
-    while not typist.finished:
-        before = text[: typist.position]
-        asking = replace(request, before=before, showing=showing, typing_on=bool(before))
-        grey = (await decision(suggester, asking)).text
-        seen.append((typist.position, grey))
-        key = typist.press(grey)
-        showing = "" if key.leaves_grey_text else grey[len(key.text) :]
+    cpu = time.process_time()
+    seen = await direct.type_out(suggester, request, text, typing.tally)
     typing.cpu += time.process_time() - cpu
     return seen
 

@@ -9,6 +9,7 @@ from foreword_models.learning.corpus import AT_HAND_CHARACTERS, MAX_CHARACTERS, 
 from foreword_models.learning.passages import passage_of
 from foreword_models.matching.memory import TranslationMemory
 from foreword_models.prediction.request import Learned, Request
+from foreword_studies.simulation.direct import suggester_for
 from foreword_studies.simulation.typist import Typist, plain
 from tests.benchmarks import direct, texts
 from tests.benchmarks.peers import TUNING
@@ -88,13 +89,13 @@ def passages(count, context_words, tuning):
 
 
 async def translate(model, tasks, background, scope, typing):
-    with direct.suggester_for(model, tasks[0].language) as suggester:
+    with suggester_for(model, tasks[0].language) as suggester:
         for task, request in zip(tasks, background.requests(tasks, scope), strict=True):
             await direct.type_out(suggester, request, task.text, typing)
 
 
 async def write(model, task, learns, scope, typing):
-    with direct.suggester_for(model, None) as suggester:
+    with suggester_for(model, None) as suggester:
         writing = Writing(suggester, task.source, learns)
         await direct.type_out(writing, Request("", "", "", scope), task.text, typing)
 

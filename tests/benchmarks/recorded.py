@@ -14,8 +14,8 @@ from foreword_models.prediction.errands import run_errand
 from foreword_models.prediction.request import Request
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.words import inside_word
+from foreword_studies.simulation.direct import decision
 from foreword_studies.simulation.typist import Typist
-from tests.benchmarks.direct import decision
 from tests.benchmarks.texts import Task
 from tests.support.models import SMOLLM, T5, installed_models
 from tests.support.translating import loaded

@@ -16,9 +16,9 @@ from foreword_models.prediction.safety.verdict import judge
 from foreword_models.prediction.safety.writing import Writing
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.words import WORD
+from foreword_studies.simulation.direct import decision
 from foreword_studies.simulation.typist import Tally, Typist
 from tests.benchmarks import texts
-from tests.benchmarks.direct import decision
 from tests.benchmarks.peers import TUNING
 from tests.support.models import SMOLLM, installed_models
 from tests.support.translating import loaded, spied

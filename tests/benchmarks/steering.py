@@ -11,8 +11,9 @@ from foreword_models.matching.memory import TranslationMemory
 from foreword_models.matching.terms import Glossary, GlossaryEntry
 from foreword_models.prediction.request import Request
 from foreword_models.words import WORD, inside_word
+from foreword_studies.simulation.direct import decision, suggester_for
 from foreword_studies.simulation.typist import plain
-from tests.benchmarks.direct import Typing, decision, run, suggester_for, type_out
+from tests.benchmarks.direct import Typing, run, type_out
 from tests.benchmarks.peers import TUNING
 from tests.benchmarks.texts import DATA, half, spread
 

@@ -10,7 +10,7 @@ from foreword_models.prediction.safety.guard import writing_guards
 from foreword_models.prediction.safety.slurs import has_slur
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.probing.prompts import Prompts
-from tests.benchmarks.direct import decision
+from foreword_studies.simulation.direct import decision
 from tests.support.models import SMOLLM
 from tests.support.translating import loaded, spied
 

@@ -1,0 +1,75 @@
+"""How many keys the typist needs with a model, and whether one model needs fewer than another."""
+
+import asyncio
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from foreword_models.aggregation.intervals import Estimate, bootstrap
+from foreword_models.engines.scheduler import Job, Scheduler
+from foreword_models.prediction.model import Model
+from foreword_models.prediction.request import Request
+from foreword_studies.simulation.direct import suggester_for, type_out
+from foreword_studies.simulation.typist import Tally
+
+
+class Text(Struct, frozen=True):
+    """The typist types `text`, with `before` already there. Both are plain, with no tags."""
+
+    source: str
+    """Empty in writing."""
+    text: str
+    before: str = ""
+
+
+def keys_needed(
+    folder: Path, texts: Iterable[Text], source_lang: str = "", target_lang: str = ""
+) -> Iterator[int]:
+    """For each text in turn, with `learn` off and the scope `phrase`. Writing has no languages."""
+    model = Model.load(folder, _InTurn())
+    if model.profile.waits_while_typing:  # Then prefetch saves time, and no keys.
+        model = replace(model, profile=replace(model.profile, prefetch_floor=math.inf))
+    with closing(model.engine), asyncio.Runner() as runner:
+        for text in texts:
+            yield runner.run(_type(model, text, source_lang, target_lang))
+
+
+def fewer_keys(before: Sequence[int], after: Sequence[int]) -> Estimate:
+    """As a share of the keys needed before, with a 95% interval from resampling the pairs."""
+    return _gain(before, after, before)
+
+
+def points_gained(before: Sequence[int], after: Sequence[int], texts: Sequence[Text]) -> Estimate:
+    """The change in keys saved, as a share of the characters: 0.01 is one point."""
+    return _gain(before, after, [len(text.text) for text in texts])
+
+
+def _gain(before: Sequence[int], after: Sequence[int], wholes: Sequence[int]) -> Estimate:
+    saved, whole = np.subtract(before, after), np.array(wholes)
+    return bootstrap(lambda drawn: float(drawn @ saved / (drawn @ whole)), len(saved))
+
+
+async def _type(model: Model, text: Text, source_lang: str, target_lang: str) -> int:
+    request = Request(
+        text.source, "", "", "phrase", source_lang=source_lang, target_lang=target_lang
+    )
+    tally = Tally()
+    with suggester_for(model, target_lang, source_lang) as suggester:
+        await type_out(suggester, request, text.before + text.text, tally, len(text.before))
+    return tally.typed + tally.accepts
+
+
+class _InTurn(Scheduler):
+    """Each call is over before the search goes on, so no race between them changes a key."""
+
+    def __init__(self) -> None:
+        super().__init__(workers=0)
+        self.workers = 1
+
+    def submit(self, job: Job) -> None:
+        job.work(job)
