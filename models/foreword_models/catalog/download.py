@@ -20,10 +20,10 @@ REFUSALS = (401, 403, 404, 410, 451)
 Report = Callable[[int, int], None]
 
 
-def download(name: str, folder: Path, report: Report) -> str:
+def download(name: str, folder: Path, report: Report, revision: str | None = None) -> str:
     """Fetch the files that conversion needs, report bytes done and due, and return the commit."""
     try:
-        return _download(name, folder, report)
+        return _download(name, folder, report, revision)
     except HfHubHTTPError as error:
         status = error.response.status_code
         if status in REFUSALS:
@@ -37,8 +37,8 @@ def download(name: str, folder: Path, report: Report) -> str:
         ) from error
 
 
-def _download(name: str, folder: Path, report: Report) -> str:
-    info = hub.model_info(name, timeout=30)
+def _download(name: str, folder: Path, report: Report, revision: str | None) -> str:
+    info = hub.model_info(name, revision=revision, timeout=30)
     paths = [file.rfilename for file in info.siblings or []]
     listed = [path for path in paths if "/" not in path or path == POOLING]
 

@@ -53,7 +53,7 @@ class Shelf:
         shutil.rmtree(self.workbench(name), ignore_errors=True)
 
     def size(self, name: str) -> int:
-        return sum(path.stat().st_size for path in self.folder(name).iterdir())
+        return sum(path.stat().st_size for path in self.folder(name).rglob("*"))
 
     def changed_at(self) -> int:
         """Differs after a model or a refusal has come or gone, in any process."""

@@ -1,0 +1,1 @@
+"""From examples to a merged checkpoint. `recipe` and `original` import no torch."""

@@ -1,0 +1,113 @@
+"""What training makes smaller."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import logsigmoid
+
+from foreword_studies.training.fitting.batches import Batch
+from foreword_studies.training.fitting.network import Network
+from foreword_studies.training.fitting.recipe import Recipe
+
+LOGITS_AT_ONCE = 2**23
+HELD_TOKENS = 16
+"""So many of the untrained model's likeliest tokens are held singly, and the rest as one."""
+NEARLY_SURE = -1e-4
+
+
+class Reference(NamedTuple):
+    """What the untrained model makes of a batch."""
+
+    pairs: Tensor
+    """The log-probability of each pair's two sides."""
+    tokens: Tensor
+    """For each held place, the likeliest tokens."""
+    scores: Tensor
+
+
+def log_probabilities(network: Network, states: Tensor, places: Tensor, tokens: Tensor) -> Tensor:
+    """That of each token at its place. No distribution is kept for the backward pass.
+
+    The output layer is frozen, so the gradient with respect to a state is the token's row less
+    the mean row under the distribution, which can be worked out a few places at a time.
+    """
+    values, means = torch.empty_like(tokens, dtype=torch.float32), torch.zeros_like(states)
+    step = max(1, LOGITS_AT_ONCE // len(network.head))
+    for start in range(0, len(states), step):
+        scores = _distributions(network, states[start : start + step])
+        here = (places >= start) & (places < start + step)
+        values[here] = scores[places[here] - start, tokens[here]]
+        if states.requires_grad:
+            means[start : start + step] = scores.exp_().to(network.head.dtype) @ network.head
+    slopes = network.head[tokens] - means[places]
+    return values + ((states - states.detach())[places] * slopes).sum(-1)
+
+
+@torch.no_grad()
+def reference(network: Network, batch: Batch) -> Reference:
+    states = network.states(batch)
+    scores = log_probabilities(network, states, batch.picks, batch.tokens)
+    parts = states[batch.held > 0].split(max(1, LOGITS_AT_ONCE // len(network.head)))
+    best = [_distributions(network, part).topk(HELD_TOKENS) for part in parts]
+    tokens = torch.cat([each.indices for each in best])
+    return Reference(_sides(batch, scores), tokens, torch.cat([each.values for each in best]))
+
+
+def total(network: Network, batch: Batch, recipe: Recipe, before: Reference | None) -> Tensor:
+    """Summed, so that a batch of doubtful examples counts for little."""
+    places, tokens = batch.picks, batch.tokens
+    if holds := bool(before and len(before.tokens)):
+        assert before
+        held = batch.held.nonzero()[:, 0]
+        places = torch.cat([places, held.repeat_interleave(HELD_TOKENS)])
+        tokens = torch.cat([tokens, before.tokens.flatten()])
+    scores = log_probabilities(network, network.states(batch), places, tokens)
+    picked = scores[: len(batch.picks)]
+    loss = -batch.taught @ picked
+    if recipe.loss == "unlikelihood":
+        loss = loss + batch.pairs @ unlikelihood(_sides(batch, picked)[:, 1])
+    elif recipe.loss == "dpo" and before:
+        loss = loss + batch.pairs @ preference(_sides(batch, picked), before.pairs, recipe.beta)
+    if holds and before:
+        now = scores[len(picked) :].view_as(before.scores)
+        loss = loss + recipe.holding * batch.held[held] @ divergence(before.scores, now)
+    return loss
+
+
+def unlikelihood(rejected: Tensor) -> Tensor:
+    """Of the rejected words as one event: token by token it would unteach their spelling."""
+    return -_log_of_rest(rejected)
+
+
+def preference(sides: Tensor, untrained: Tensor, beta: float) -> Tensor:
+    """Direct preference optimisation (Rafailov and others, 2023)."""
+    chosen, rejected = (sides - untrained).unbind(-1)
+    return -logsigmoid(beta * (chosen - rejected))
+
+
+def divergence(untrained: Tensor, now: Tensor) -> Tensor:
+    """Kullback and Leibler's, over the listed tokens and one class for all others."""
+    first, second = (
+        torch.cat([scores, _log_of_rest(scores.logsumexp(-1, keepdim=True))], -1)
+        for scores in (untrained, now)
+    )
+    return (first.exp() * (first - second)).sum(-1)
+
+
+def _log_of_rest(score: Tensor) -> Tensor:
+    bounded = score - (score.detach() - NEARLY_SURE).relu()  # A clamp would stop the gradient.
+    return (-bounded.expm1()).log()
+
+
+def _sides(batch: Batch, scores: Tensor) -> Tensor:
+    sums = scores.new_zeros(2 * len(batch.pairs))
+    return sums.index_add(0, batch.sides, scores[batch.members]).view(-1, 2)
+
+
+@torch.no_grad()
+def _distributions(network: Network, states: Tensor) -> Tensor:
+    logits = (states.to(network.head.dtype) @ network.head.T).float()
+    if network.bias is not None:
+        logits += network.bias
+    return logits.log_softmax(-1)

@@ -1,0 +1,39 @@
+"""How to train."""
+
+from importlib.util import find_spec
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from foreword_models.errors import ModelError
+
+Loss = Literal["likelihood", "unlikelihood", "dpo"]
+LOSSES: tuple[Loss, ...] = get_args(Loss)
+
+
+class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
+    """Its limits are checked by `msgspec.convert`. See docs/training-methods.md."""
+
+    loss: Loss = "likelihood"
+    epochs: Annotated[int, Meta(ge=1, le=100)] = 2
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+    threads: Annotated[int, Meta(ge=1, le=256)] = 1
+    rank: Annotated[int, Meta(ge=1, le=256)] = 32
+    rate: Annotated[float, Meta(gt=0, le=0.1)] = 1e-3
+    dropout: Annotated[float, Meta(ge=0, le=0.5)] = 0.1
+    beta: Annotated[float, Meta(gt=0, le=10)] = 0.5
+    """In `dpo`: the higher, the sooner a pair counts as learned."""
+    holding: Annotated[float, Meta(ge=0, le=1000)] = 1.0
+    """What a held token weighs against a taught one."""
+    batch_tokens: Annotated[int, Meta(ge=16, le=65536)] = 800
+    """Of sources and targets together, padding included."""
+    saving_seconds: Annotated[float, Meta(ge=0)] = 15.0
+    """The most work that stopping can lose."""
+
+
+def check_installed() -> None:
+    if not all(map(find_spec, ("torch", "transformers", "peft"))):
+        raise ModelError(
+            "Training needs PyTorch, Transformers and PEFT. "
+            "Install Foreword with its extra, foreword[train]."
+        )
