@@ -1,0 +1,1 @@
+"""From the log to weighted examples. `asking.gather` is the way in."""
