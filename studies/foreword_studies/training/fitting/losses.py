@@ -44,9 +44,9 @@ def log_probabilities(network: Network, states: Tensor, places: Tensor, tokens: 
     return values + ((states - states.detach())[places] * slopes).sum(-1)
 
 
-@torch.no_grad()
 def reference(network: Network, batch: Batch) -> Reference:
-    states = network.states(batch)
+    with torch.no_grad():
+        states = network.states(batch)
     scores = log_probabilities(network, states, batch.picks, batch.tokens)
     parts = states[batch.held > 0].split(max(1, LOGITS_AT_ONCE // len(network.head)))
     best = [_distributions(network, part).topk(HELD_TOKENS) for part in parts]
@@ -105,9 +105,8 @@ def _sides(batch: Batch, scores: Tensor) -> Tensor:
     return sums.index_add(0, batch.sides, scores[batch.members]).view(-1, 2)
 
 
-@torch.no_grad()
 def _distributions(network: Network, states: Tensor) -> Tensor:
-    logits = (states.to(network.head.dtype) @ network.head.T).float()
+    logits = (states.detach().to(network.head.dtype) @ network.head.T).float()
     if network.bias is not None:
         logits += network.bias
     return logits.log_softmax(-1)

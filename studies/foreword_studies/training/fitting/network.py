@@ -10,6 +10,7 @@ from torch import Tensor
 
 from foreword_models.errors import ModelError
 from foreword_studies.training.fitting.batches import Batch
+from foreword_studies.training.fitting.dropout import QuickDropout
 from foreword_studies.training.fitting.recipe import Recipe
 
 TRAINABLE = ("t5", "marian", "m2m_100", "llama", "mistral", "qwen2", "qwen3")
@@ -81,7 +82,8 @@ class Network:
         self._depths = batch.depths
         mask = torch.where(batch.sees, 0.0, -1e9)[:, None]
         given = {"input_ids": batch.inputs, "attention_mask": mask, "use_cache": False}
-        with torch.autocast(self.device.type, torch.bfloat16, self.precision == torch.bfloat16):
+        is_rounded = self.precision == torch.bfloat16
+        with torch.autocast(self.device.type, torch.bfloat16, is_rounded), QuickDropout():
             if self.model.config.is_encoder_decoder:
                 present = batch.sources >= 0
                 sources = batch.sources.where(present, self.model.config.pad_token_id)
