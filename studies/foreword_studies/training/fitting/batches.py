@@ -35,6 +35,14 @@ class Batch(NamedTuple):
     """For each member, twice its pair's number, and one more on the rejected side."""
 
 
+def arrange(trees: Sequence[Tree], max_tokens: int) -> list[list[Tree]]:
+    """Each step teaches and holds at once. In turns, each would undo the other's work."""
+    taught = bucket([tree for tree in trees if tree.teaches], max_tokens)
+    held = bucket([tree for tree in trees if not tree.teaches], max_tokens) or [[]]
+    steps = range(max(len(taught), len(held)))
+    return [taught[step % len(taught)] + held[step % len(held)] for step in steps]
+
+
 def bucket(trees: Sequence[Tree], max_tokens: int) -> list[list[Tree]]:
     buckets: list[list[Tree]] = []
     widest = 0

@@ -8,16 +8,15 @@ from pathlib import Path
 
 import msgspec
 import torch
-from torch import Tensor
 
 from foreword_models.catalog.card import Card
 from foreword_models.errors import ModelError
 from foreword_studies.training.example import Example
 from foreword_studies.training.fitting import losses, saving
-from foreword_studies.training.fitting.batches import bucket, collate
+from foreword_studies.training.fitting.batches import arrange, collate
 from foreword_studies.training.fitting.lessons import Languages, Lesson, Reader
 from foreword_studies.training.fitting.network import Network
-from foreword_studies.training.fitting.recipe import Recipe
+from foreword_studies.training.fitting.recipe import ADAPTER, Recipe
 from foreword_studies.training.fitting.trees import Tree, grow
 
 Report = Callable[[int, int, float], None]
@@ -34,16 +33,32 @@ def fit(
     work: Path,
     report: Report = lambda *_: None,
     held: Sequence[Example] = (),
+    parent: Path | None = None,
 ) -> Path:
     """Train the checkpoint that `served` was converted from, and return the merged one.
 
-    On `held` texts the model is kept as it was. Called again with the same arguments after a
-    stop, it goes on from what it has saved in `work`.
+    On `held` texts the model is kept as it was. `parent` is the `ADAPTER` of an earlier run, to
+    train on top of. Called again with the same arguments after a stop, it goes on from what it
+    has saved in `work`.
     """
     torch.set_num_threads(recipe.threads)
     work.mkdir(parents=True, exist_ok=True)
-    adapter = _train(checkpoint, served, languages, examples, recipe, work, report, held)
-    saving.merge(checkpoint, recipe, adapter, work / "merged")
+    card, reader = Card.read(served), Reader(served, languages)
+    ancestry, inherited = saving.read_adapter(parent)
+    network = Network(checkpoint, recipe, inherited)
+    if len(network.head.weight) != reader.size:
+        raise ModelError(f"{checkpoint} is not what {card.name} was converted from.")
+    trees = plant(reader, examples, held, recipe, network.max_tokens)
+    if not any(tree.teaches for tree in trees):
+        raise ModelError(f"No example has anything for the loss {recipe.loss} to learn from.")
+    essentials = msgspec.structs.replace(recipe, threads=1, saving_seconds=0)
+    given = msgspec.json.encode((card, ancestry, languages, essentials, examples, held))
+    fingerprint = hashlib.sha256(given).hexdigest()
+    _train(network, trees, recipe, work, fingerprint, report)
+    change = network.change()
+    del network  # Or two copies of the model would be in memory.
+    saving.save(work / ADAPTER, fingerprint, change)
+    saving.merge(checkpoint, change, work / "merged")
     return work / "merged"
 
 
@@ -69,30 +84,16 @@ def plant(
 
 
 def _train(
-    checkpoint: Path,
-    served: Path,
-    languages: Languages,
-    examples: Sequence[Example],
+    network: Network,
+    trees: Sequence[Tree],
     recipe: Recipe,
     work: Path,
+    fingerprint: str,
     report: Report,
-    held: Sequence[Example],
-) -> dict[str, Tensor]:
-    card, reader, network = (
-        Card.read(served),
-        Reader(served, languages),
-        Network(checkpoint, recipe),
-    )
-    if len(network.head) != reader.size:
-        raise ModelError(f"{checkpoint} is not what {card.name} was converted from.")
-    trees = plant(reader, examples, held, recipe, network.max_tokens)
-    if not any(tree.taught.any() or tree.pairs for tree in trees):
-        raise ModelError(f"No example has anything for the loss {recipe.loss} to learn from.")
-    buckets = bucket(trees, recipe.batch_tokens)
-    tokens_a_step = sum(float(tree.taught.sum()) + len(tree.pairs) for tree in trees) / len(buckets)
-    essentials = msgspec.structs.replace(recipe, threads=1, saving_seconds=0)
-    given = msgspec.json.encode((card, languages, essentials, examples, held))
-    fingerprint = hashlib.sha256(given).hexdigest()
+) -> None:
+    buckets = arrange(trees, recipe.batch_tokens)
+    amounts = (float(tree.taught.sum()) + len(tree.pairs) for each in buckets for tree in each)
+    tokens_a_step = sum(amounts) / len(buckets)
     references = _references(network, buckets, recipe, work / "references.pt", fingerprint)
 
     weights = list(network.adapter.values())
@@ -120,7 +121,6 @@ def _train(
             saved_at = time.monotonic()
         counted = float(batch.taught.sum() + batch.held.sum() + batch.pairs.sum())
         report(step, len(order), loss.item() / counted)
-    return network.adapter
 
 
 def _references(

@@ -10,7 +10,6 @@ from foreword_studies.training.fitting.batches import Batch
 from foreword_studies.training.fitting.network import Network
 from foreword_studies.training.fitting.recipe import Recipe
 
-LOGITS_AT_ONCE = 2**23
 HELD_TOKENS = 16
 """So many of the untrained model's likeliest tokens are held singly, and the rest as one."""
 NEARLY_SURE = -1e-4
@@ -26,32 +25,12 @@ class Reference(NamedTuple):
     scores: Tensor
 
 
-def log_probabilities(network: Network, states: Tensor, places: Tensor, tokens: Tensor) -> Tensor:
-    """That of each token at its place. No distribution is kept for the backward pass.
-
-    The output layer is frozen, so the gradient with respect to a state is the token's row less
-    the mean row under the distribution, which can be worked out a few places at a time.
-    """
-    values, means = torch.empty_like(tokens, dtype=torch.float32), torch.zeros_like(states)
-    step = max(1, LOGITS_AT_ONCE // len(network.head))
-    for start in range(0, len(states), step):
-        scores = _distributions(network, states[start : start + step])
-        here = (places >= start) & (places < start + step)
-        values[here] = scores[places[here] - start, tokens[here]]
-        if states.requires_grad:
-            means[start : start + step] = scores.exp_().to(network.head.dtype) @ network.head
-    slopes = network.head[tokens] - means[places]
-    return values + ((states - states.detach())[places] * slopes).sum(-1)
-
-
 def reference(network: Network, batch: Batch) -> Reference:
     with torch.no_grad():
         states = network.states(batch)
-    scores = log_probabilities(network, states, batch.picks, batch.tokens)
-    parts = states[batch.held > 0].split(max(1, LOGITS_AT_ONCE // len(network.head)))
-    best = [_distributions(network, part).topk(HELD_TOKENS) for part in parts]
-    tokens = torch.cat([each.indices for each in best])
-    return Reference(_sides(batch, scores), tokens, torch.cat([each.values for each in best]))
+    scores = network.head.log_probabilities(states, batch.picks, batch.tokens)
+    likeliest = network.head.likeliest(states[batch.held > 0], HELD_TOKENS)
+    return Reference(_sides(batch, scores), *likeliest)
 
 
 def total(network: Network, batch: Batch, recipe: Recipe, before: Reference | None) -> Tensor:
@@ -62,7 +41,7 @@ def total(network: Network, batch: Batch, recipe: Recipe, before: Reference | No
         held = batch.held.nonzero()[:, 0]
         places = torch.cat([places, held.repeat_interleave(HELD_TOKENS)])
         tokens = torch.cat([tokens, before.tokens.flatten()])
-    scores = log_probabilities(network, network.states(batch), places, tokens)
+    scores = network.head.log_probabilities(network.states(batch), places, tokens)
     picked = scores[: len(batch.picks)]
     loss = -batch.taught @ picked
     if recipe.loss == "unlikelihood":
@@ -103,10 +82,3 @@ def _log_of_rest(score: Tensor) -> Tensor:
 def _sides(batch: Batch, scores: Tensor) -> Tensor:
     sums = scores.new_zeros(2 * len(batch.pairs))
     return sums.index_add(0, batch.sides, scores[batch.members]).view(-1, 2)
-
-
-def _distributions(network: Network, states: Tensor) -> Tensor:
-    logits = (states.detach().to(network.head.dtype) @ network.head.T).float()
-    if network.bias is not None:
-        logits += network.bias
-    return logits.log_softmax(-1)

@@ -11,10 +11,14 @@ from torch import Tensor
 from foreword_models.errors import ModelError
 from foreword_studies.training.fitting.batches import Batch
 from foreword_studies.training.fitting.dropout import QuickDropout
+from foreword_studies.training.fitting.head import Head
 from foreword_studies.training.fitting.recipe import Recipe
 
 TRAINABLE = ("t5", "marian", "m2m_100", "llama", "mistral", "qwen2", "qwen3")
 MAX_TOKENS = 1024
+SCALE = 10
+Change = dict[str, tuple[Tensor, Tensor]]
+"""For a layer's name, two thin matrices whose product is added to its weights."""
 
 
 def best_device() -> torch.device:
@@ -30,7 +34,7 @@ def best_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if is_native else torch.float32
 
 
-def with_adapter(checkpoint: Path, recipe: Recipe) -> Any:
+def load_model(checkpoint: Path, change: Change, dropout: float = 0.0) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     config = transformers.AutoConfig.from_pretrained(checkpoint)
@@ -38,7 +42,7 @@ def with_adapter(checkpoint: Path, recipe: Recipe) -> Any:
         raise ModelError(
             f"Its model_type is {config.model_type}. Foreword trains {', '.join(TRAINABLE)}."
         )
-    dropouts = {"dropout_rate": recipe.dropout, "dropout": recipe.dropout}
+    dropouts = {"dropout_rate": dropout, "dropout": dropout}
     config.update(dropouts | {"encoder_layerdrop": 0.0, "decoder_layerdrop": 0.0})
     kind: Any = transformers.AutoModelForCausalLM
     if config.is_encoder_decoder:
@@ -46,33 +50,45 @@ def with_adapter(checkpoint: Path, recipe: Recipe) -> Any:
     model = kind.from_pretrained(
         checkpoint, config=config, dtype=torch.float32, attn_implementation="eager"
     )
-    layers = [
+    for name, (up, down) in change.items():
+        model.get_submodule(name).weight.data.addmm_(up, down)
+    return model
+
+
+def add_adapter(model: Any, recipe: Recipe) -> dict[str, Any]:
+    """Returns the layers that have one, by name."""
+    names = [
         name
         for name, layer in model.named_modules()
         if isinstance(layer, torch.nn.Linear) and layer is not model.lm_head
     ]
     torch.manual_seed(recipe.seed)
-    lora = peft.LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=layers)
-    return peft.get_peft_model(model, lora)
+    peft.inject_adapter_in_model(peft.LoraConfig(r=recipe.rank, target_modules=names), model)
+    layers = {name: model.get_submodule(name) for name in names}
+    for layer in layers.values():
+        # Adam's steps are of one size everywhere, and T5's layers differ thirtyfold in theirs.
+        layer.scaling["default"] = SCALE * float(layer.base_layer.weight.std())
+    return layers
 
 
 class Network:
-    def __init__(self, checkpoint: Path, recipe: Recipe) -> None:
+    def __init__(self, checkpoint: Path, recipe: Recipe, inherited: Change) -> None:
         self.device = best_device()
         self.precision = best_precision(self.device)
-        self.model = with_adapter(checkpoint, recipe).get_base_model().to(self.device)
+        self.model = load_model(checkpoint, inherited, recipe.dropout)
+        self._inherited, self._layers = inherited, add_adapter(self.model, recipe)
+        self.model.to(self.device)
         config = self.model.config
         self.max_tokens = min(MAX_TOKENS, getattr(config, "max_position_embeddings", MAX_TOKENS))
         self.adapter: dict[str, Tensor] = {
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
         }
-        self.head: Tensor = self.model.lm_head.weight.detach().to(self.precision)
-        self.bias: Tensor | None = getattr(self.model, "final_logits_bias", None)
+        bias = getattr(self.model, "final_logits_bias", None)
+        self.head = Head(self.model.lm_head.weight.detach().to(self.precision), bias)
         self._scale = config.d_model**-0.5 if getattr(config, "scale_decoder_outputs", False) else 1
-        for layer in self.model.modules():
-            if isinstance(layer, peft.tuners.lora.Linear):
-                layer.base_layer.to(self.precision)  # Or autocast would convert it at each step.
-                layer.cast_input_dtype_enabled = False
+        for layer in self._layers.values():
+            layer.base_layer.to(self.precision)  # Or autocast would convert it at each step.
+            layer.cast_input_dtype_enabled = False
         self._depths = torch.empty(0)
         if config.is_encoder_decoder:
             self._place_by_depth(self.model.get_decoder())
@@ -93,6 +109,16 @@ class Network:
                 given |= {"position_ids": batch.depths}
             states: Tensor = self.model.get_decoder()(**given)[0]
         return states.flatten(0, 1)[batch.places].float() * self._scale
+
+    def change(self) -> Change:
+        """All that sets it apart from the checkpoint, with what it has inherited."""
+        change = {}
+        for name, layer in self._layers.items():
+            up, down = (part["default"].weight.data.cpu() for part in (layer.lora_B, layer.lora_A))
+            old_up, old_down = self._inherited.get(name, (up[:, :0], down[:0]))
+            up = up * layer.scaling["default"]
+            change[name] = torch.cat([old_up, up], 1), torch.cat([old_down, down])
+        return change
 
     def _place_by_depth(self, decoder: Any) -> None:
         """These decoders take no positions, and would number a tree's nodes as they come."""

@@ -9,6 +9,8 @@ from foreword_models.errors import ModelError
 
 Loss = Literal["likelihood", "unlikelihood", "dpo"]
 LOSSES: tuple[Loss, ...] = get_args(Loss)
+ADAPTER = "adapter.pt"
+"""In the work folder: the whole change from the original checkpoint, for a later run's parent."""
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,6 +31,9 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """Of sources and targets together, padding included."""
     saving_seconds: Annotated[float, Meta(ge=0)] = 15.0
     """The most work that stopping can lose."""
+
+
+EDIT = Recipe(loss="unlikelihood", epochs=20, rank=4, dropout=0)
 
 
 def check_installed() -> None:

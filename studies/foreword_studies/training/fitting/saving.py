@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
 
 from foreword_models.engines.vocabulary import TOKENIZER_FILES
-from foreword_studies.training.fitting.network import with_adapter
-from foreword_studies.training.fitting.recipe import Recipe
+from foreword_studies.training.fitting.network import Change, load_model
 
 
 def save(path: Path, fingerprint: str, contents: Any) -> None:
@@ -30,14 +28,17 @@ def load(path: Path, fingerprint: str, device: torch.device) -> Any:
     return contents if saved_by == fingerprint else None
 
 
-def merge(checkpoint: Path, recipe: Recipe, adapter: dict[str, Tensor], folder: Path) -> None:
+def read_adapter(path: Path | None) -> tuple[str, Change]:
+    """With the fingerprint of the run that made it."""
+    return torch.load(path, "cpu", weights_only=True) if path else ("", {})
+
+
+def merge(checkpoint: Path, change: Change, folder: Path) -> None:
     """Into weights read afresh, since those in training were rounded."""
-    model = with_adapter(checkpoint, recipe)
-    model.get_base_model().load_state_dict(adapter, strict=False)
     draft = folder.with_suffix(".unfinished")
     for stale in (draft, folder):
         shutil.rmtree(stale, ignore_errors=True)
-    model.merge_and_unload().save_pretrained(draft)
+    load_model(checkpoint, change).save_pretrained(draft)
     # The original's settings too, so that the result converts just as it did.
     for path in (path for name in ("*.json", *TOKENIZER_FILES) for path in checkpoint.glob(name)):
         if not path.name.endswith(".index.json"):

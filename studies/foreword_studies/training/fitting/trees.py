@@ -35,6 +35,10 @@ class Tree(NamedTuple):
     """How firmly its parent is held to what the untrained model expects."""
     pairs: list[Pair]
 
+    @property
+    def teaches(self) -> bool:
+        return bool(self.taught.any() or self.pairs)
+
 
 def grow(lessons: Iterable[Lesson], unknown: int, max_nodes: int) -> Iterator[Tree]:
     """Lessons that belong together must come together. One too long for the model is left out."""
