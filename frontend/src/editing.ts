@@ -151,6 +151,11 @@ if (!settings.isOwn) {
   delete commands.addTerm;
 }
 
+function linkedSegment(): number | null {
+  const named = /^#segment=(\d+)$/.exec(location.hash);
+  return named ? Number(named[1]) : null;
+}
+
 function opened(state: State): void {
   surface?.view.destroy();
   const manuscript = new Manuscript(state.segments, emit);
@@ -176,10 +181,13 @@ function opened(state: State): void {
   sessionStorage.removeItem(placeKey);
   const { segments } = manuscript;
   const first =
-    segments.find((s) => s.id === id) ??
+    segments.find((s) => s.id === (linkedSegment() ?? id)) ??
     segments.find((s) => !s.confirmed && !s.locked) ??
     surface.segment;
-  surface.open(first, Math.min(caret ?? Infinity, first.text.length));
+  const place = first.id === id ? caret : Infinity;
+  surface.open(first, Math.min(place ?? Infinity, first.text.length));
+  // A reload or a reconnection must not lead back there.
+  if (linkedSegment() !== null) history.replaceState(null, "", location.pathname + location.search);
   if (settings.isOwn) showOrigins(showsOrigins);
   showCounts(manuscript.segments);
   if (isEnded) closed();

@@ -103,6 +103,11 @@ TABLE = [
     Row(MEMBER, "POST /api/memories/import"),
     Row(MEMBER, "POST /api/glossaries/import"),
     Row(AUTHOR, "POST /api/rules", json={"document": "{document}", "never": "{word}s"}),
+    Row(
+        AUTHOR,
+        "POST /api/rules/reading",
+        json={"document": "{document}", "comment": "", "words": ""},
+    ),
     Row(AUTHOR, "GET /api/rules?project={project}"),
     Row(MEMBER, "GET /api/rules"),
     # The team

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foreword_models.learning.rules import Rule, Rules
+from foreword_models.learning.tied_rules import Rulebook
 from foreword_models.tags import tag_character
 
 RULES = Rules(
@@ -47,3 +48,12 @@ def test_what_comes_out_has_nothing_unwanted(words):
     applied = RULES.applied(" ".join(words))
     assert applied is None or "synergy" not in words
     assert not any(text in (applied or "") for text in ("in order to", "utilize"))
+
+
+def test_a_tied_rule_holds_where_the_source_has_its_words_and_comes_first():
+    book = Rulebook(
+        [Rule("banque", "berge", "river bank"), Rule("banque", "rive", "river"), Rule("banque")]
+    )
+    sources = ["Rivers flood.", "On the river banks.", "A driver at the bank.", ""]
+    applied = [book.within(source, "en").applied("la banque") for source in sources]
+    assert applied == ["la rive", "la berge", None, None]

@@ -143,3 +143,23 @@ def test_a_replacement_is_not_repeated_where_the_model_still_expects_the_word(se
         words = client.answer(client.caret(len(text)))["text"].split()
     assert words[0] == "review"
     assert words[1:2] != ["review"]
+
+
+def test_here_ties_a_comments_rule_to_the_source_word(server, project):
+    sources = ["The computer is new.", "The laptop is new."]
+    document = server.create(sources, project=project, model=T5, scope="word", learn=False)
+    said = {"document": document, "words": "ordinateur est", "source": sources[0], "before": "L'"}
+
+    def read(comment):
+        return server.http.post("/api/rules/reading", json=said | {"comment": comment}).json()
+
+    assert read("It is always wrong.") == {"rule": None, "standing": False}
+    rule = read("Here it is always appareil.")["rule"]
+    assert rule == {"write": "appareil", "for": "ordinateur", "source": "computer"}
+    assert server.http.get("/api/rules", params={"project": project}).json() == []
+    add(server, document=document, **rule)
+    add(server, document=document, never="ordinateur", source="server")
+    assert len(server.http.get("/api/rules", params={"project": project}).json()) == 2
+    with Client(server, document) as client:
+        assert grey(client, "L'")["text"] == "appareil"
+        assert client.answer(client.edit(0, "L'ord", segment=1))["text"] == "inateur"

@@ -176,7 +176,15 @@ export class Prompter {
     const grey = this.#grey;
     if (!grey) return null;
     const { state } = this.#surface().view;
-    const marked = { suggestion: grey.id, text: greyText(state), words: this.#spoken(grey) };
+    const { source } = this.#surface().segment;
+    const end = state.selection.main.head - begunWord(grey, state).length;
+    const gap = /^\s*/.exec(begunWord(grey, state) + grey.rows[grey.row])?.[0];
+    const marked = {
+      suggestion: grey.id,
+      text: greyText(state),
+      words: this.#spoken(grey),
+      ...(source ? { source, before: state.sliceDoc(0, end) + gap } : {}),
+    };
     this.hide();
     return marked;
   }

@@ -17,6 +17,7 @@ RIVAL_MARGIN = 0.1
 """Rounding in int8 differs between passes, so tokens a little less likely count as rivals too."""
 SCORED_AT_ONCE = 8
 """Each target token of each holds a whole distribution in memory."""
+DRAFTED_AT_ONCE = 32
 
 
 class TranslatorEngine:
@@ -59,6 +60,28 @@ class TranslatorEngine:
             max_input_length=0,
         )
         return [sum(result.log_probs[start - len(path) - 1 : -1]) for result in results]
+
+    def drafts(self, sources: Sequence[str]) -> list[tuple[Tokens, float]]:
+        """Each source's greedy translation with its log-probability, many in one pass."""
+        framed = [self._frame(source) for source in sources]
+        results = self._model.translate_batch(
+            [tokens + self._source_end for tokens, _ in framed],
+            [self.vocabulary.names(opening) for _, opening in framed],
+            max_batch_size=DRAFTED_AT_ONCE,
+            beam_size=1,
+            length_penalty=0,
+            max_input_length=0,
+            max_decoding_length=2 * max(len(tokens) for tokens, _ in framed) + 10,
+            return_scores=True,
+        )
+        by_token = self.vocabulary.by_token
+        return [
+            (
+                tuple(by_token[t] for t in result.hypotheses[0][len(opening) :] if t in by_token),
+                result.scores[0],
+            )
+            for result, (_, opening) in zip(results, framed, strict=True)
+        ]
 
     def attention(self, source: str, path: Tokens) -> tuple[list[str], Probabilities, bool]:
         """The source's tokens, how much the model looks at each as it reads each of `path`, and

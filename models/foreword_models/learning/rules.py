@@ -15,6 +15,8 @@ class Rule(NamedTuple):
     unwanted: str
     wanted: str = ""
     """Empty if nothing takes its place."""
+    source: str = ""
+    """It holds only where a segment's source has these words, in any form. See `Rulebook`."""
 
     def wanted_after(self, before: str) -> str:
         """With a capital at a sentence's start, unless it has its own, as `iPhone` has."""
@@ -33,7 +35,14 @@ def key_of(text: str) -> Key:
     return _key(tokens(text))
 
 
+def has_words(text: str, words: str) -> bool:
+    whole, part = key_of(text), key_of(words)
+    return bool(part) and any(whole[n : n + len(part)] == part for n in range(len(whole)))
+
+
 class Rules:
+    """Those that are in force."""
+
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self._by_key = {key: rule for rule in rules if (key := key_of(rule.unwanted))}
         self._by_opening: dict[Key, list[Rule]] = {}
@@ -41,7 +50,7 @@ class Rules:
             for length in range(1, len(key)):
                 self._by_opening.setdefault(key[:length], []).append(rule)
         self._longest = max(map(len, self._by_key), default=0)
-        self.reach = 20 + max((len(a) + len(b) for a, b in self._by_key.values()), default=0)
+        self.reach = 20 + max((len(a) + len(b) for a, b, _ in self._by_key.values()), default=0)
         """How many characters before a suggestion can bear on it."""
 
     def __iter__(self) -> Iterator[Rule]:

@@ -83,7 +83,7 @@ class Glossary:
     def find(self, source: str) -> list[tuple[Term, str]]:
         """Terms with their notes, in the order of the text. Of two that overlap, the longer."""
         words = tokens(source)
-        found = list(self._occurrences(words))
+        found = [_merged(*occurrence) for occurrence in self._occurrences(words)]
         if self._source.language in _COMPOUNDING:
             found += (part for word in words for part in self._parts(word))
         covered = bytearray(len(source))
@@ -93,6 +93,11 @@ class Glossary:
                 covered[term.start : term.end] = b"\1" * (term.end - term.start)
                 kept.append((term, note))
         return sorted(kept)
+
+    def entries_in(self, source: str) -> list[GlossaryEntry]:
+        """All whose terms the source has, those inside a longer one too."""
+        found = self._occurrences(tokens(source), Fit.INFLECTED)
+        return [entry for entries, _, _ in found for entry in entries]
 
     def uses(self, target_text: str, term_text: str, loosely: bool = True) -> bool:
         """Whether a translation has a term in some form.
@@ -115,7 +120,9 @@ class Glossary:
             for first in range(len(words) - len(wanted) + 1)
         )
 
-    def _occurrences(self, words: list[Token]) -> Iterator[tuple[Term, str]]:
+    def _occurrences(
+        self, words: list[Token], least: Fit | None = None
+    ) -> Iterator[tuple[list[GlossaryEntry], int, int]]:
         stems = [self._source.stems(word.text) for word in words]
         for first in range(len(words)):
             if is_inside_korean_word(words, first):
@@ -123,8 +130,9 @@ class Glossary:
             paths = [""]
             for last in range(first, len(words)):
                 paths = [f"{path}{stem} " for path in paths for stem in stems[last]]
-                if entries := self._closest(paths, [word.text for word in words[first : last + 1]]):
-                    yield _merged(entries, words[first].start, words[last].end)
+                texts = [word.text for word in words[first : last + 1]]
+                if entries := self._closest(paths, texts, least):
+                    yield entries, words[first].start, words[last].end
                 if not (paths := [path for path in paths if path in self._beginnings]):
                     break
 
@@ -147,7 +155,9 @@ class Glossary:
     def _entries_for(self, word: str) -> list[GlossaryEntry]:
         return self._closest([f"{stem} " for stem in self._source.stems(word)], [word])
 
-    def _closest(self, paths: list[str], words: list[str]) -> list[GlossaryEntry]:
+    def _closest(
+        self, paths: list[str], words: list[str], least: Fit | None = None
+    ) -> list[GlossaryEntry]:
         """Of the entries with these stems, those that fit best. Letter case only orders them."""
         fits = [
             (self._source.fit(words, [token.text for token in tokens(entry.source)]), entry)
@@ -155,7 +165,7 @@ class Glossary:
             for entry in self._by_stems.get(path, ())
         ]
         best = max((fit for fit, _ in fits), default=Fit.NONE)
-        least = Fit.OTHER_CASE if best == Fit.EXACT else max(best, Fit.INFLECTED)
+        least = least or (Fit.OTHER_CASE if best == Fit.EXACT else max(best, Fit.INFLECTED))
         return [entry for fit, entry in sorted(fits, key=lambda pair: -pair[0]) if fit >= least]
 
 

@@ -49,6 +49,15 @@ class Alignment:
         found = [target for source, target in self.links() if source[0] < end and start < source[1]]
         return (found[0][0], found[-1][1]) if found else None
 
+    def source_of(self, start: int, end: int) -> Span | None:
+        """The one unit of the source that this stretch of the target renders most, if any."""
+        rows = [first < end and start < last for first, last in self.target]
+        # An article is linked as firmly as its noun, and says less.
+        lengths = np.minimum([last - first for first, last in self.source], 5)
+        links = self.strengths[rows].max(0, initial=0)
+        best = np.where(links >= LINKED, links * lengths, 0)
+        return self.source[int(best.argmax())] if best.any() else None
+
 
 def units(text: str) -> list[Span]:
     return [found.span() for found in _UNIT.finditer(text)]

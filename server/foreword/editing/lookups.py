@@ -113,7 +113,7 @@ class Lookups:
         word = aids and await aids.translations(segment.source, segment.text, lookup.offset or 0)
         if not (word and word.options):
             return {}
-        if not (texts := await self._ruled([text for text, _ in word.options])):
+        if not (texts := await self._ruled(segment, [text for text, _ in word.options])):
             return {}
         return {"start": word.start, "end": word.end, "offer": self._offer(lookup, ANYWHERE, texts)}
 
@@ -131,13 +131,15 @@ class Lookups:
             if not (word and word.options):
                 return {}
             start, end, texts = word.start, word.end, [text for text, _ in word.options]
-        ruled = await self._ruled(texts, segment.text[:start])
+        ruled = await self._ruled(segment, texts, segment.text[:start])
         if not (texts := [text for text in ruled if text != segment.text[start:end]]):
             return {}
         return {"start": start, "end": end, "offer": self._offer(lookup, start, texts)}
 
-    async def _ruled(self, texts: list[str], before: str = MID_SENTENCE) -> list[str]:
-        rules = await self._guide.rules()
+    async def _ruled(
+        self, segment: Segment, texts: list[str], before: str = MID_SENTENCE
+    ) -> list[str]:
+        rules = await self._guide.rules(segment.source)
         return list(dict.fromkeys(filter(None, (rules.applied(text, before) for text in texts))))
 
     async def _spelling(self, _: Lookup, segment: Segment) -> Result:

@@ -16,7 +16,7 @@ from foreword.store import collections, rules
 from foreword.store.collections import Collection
 from foreword.store.writer import Writer
 from foreword.text.document import Document
-from foreword_models.learning.rules import Rule, Rules
+from foreword_models.learning.tied_rules import Rulebook
 from foreword_models.matching.terms import Glossary
 
 MAX_IDLE_PROJECTS = 8
@@ -66,10 +66,10 @@ class Cabinet:
         amend = partial(sources.as_voted, self._writer, imported, held, job)
         return await self._once(job, ("voted", (*made_of, *shares)), amend)
 
-    async def rules(self, person: str, job: Document) -> Rules:
-        async def load() -> Rules:
+    async def rules(self, person: str, job: Document) -> Rulebook:
+        async def load() -> Rulebook:
             stored = await self._writer.run(rules.all_of, person, job.project_id)
-            return Rules(Rule(each.unwanted, each.wanted) for each in stored)
+            return Rulebook(each.rule for each in stored)
 
         return await self._once(job, ("rules", person), load)
 

@@ -56,7 +56,7 @@ class Guide:
             request = replace(request, matches=found.matches, terms=found.terms)
         if corpus := await self._corpus():
             request = replace(request, learned=Learned(corpus, self._job.id))
-        if rules := await self.rules():
+        if rules := await self.rules(request.source):
             request = under_rules(request, rules)
         return request
 
@@ -68,11 +68,12 @@ class Guide:
         elsewhere = corpus.counts.words[word] - corpus.counts.uses_in(self._job.id, word)
         return elsewhere > 1 and not corpus.typos.has(word)
 
-    async def rules(self) -> Rules:
-        """The person's, or none if they do not apply to this document."""
+    async def rules(self, source: str = "") -> Rules:
+        """The person's that hold for this source, or none if the document goes without."""
         if not self._job.assist.rules:
             return Rules()
-        return await self._cabinet.rules(self._person, self._job)
+        book = await self._cabinet.rules(self._person, self._job)
+        return book.within(source, self._job.source_lang or "")
 
     async def guidance(self, segment: Segment) -> Guidance:
         if not segment.source:

@@ -72,7 +72,7 @@ def delete_all(db: DuckDBPyConnection, owner: str) -> list[str]:
 
 def _delete(db: DuckDBPyConnection, project_id: str) -> None:
     collections.delete(db, "project_id", project_id)
-    for table in ("rules", "unlearned", "share_attachments"):
+    for table in ("rules", "settled_rules", "unlearned", "share_attachments"):
         db.execute(f"DELETE FROM {table} WHERE project_id = ?", [project_id])
     db.execute("DELETE FROM projects WHERE id = ?", [project_id])
     db.execute("UPDATE meta SET erasure_due = true")

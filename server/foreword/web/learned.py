@@ -23,6 +23,7 @@ FOUND_ITEMS = 200
 class RuleForm(Struct):
     text: str
     replacement: str | None = None
+    source: str = ""
 
 
 class ItemForm(Struct):
@@ -52,7 +53,8 @@ async def show(
         "learned.html",
         project=project,
         query=q,
-        rules=[rule for rule in stored if wanted in _folded(f"{rule.unwanted}\n{rule.wanted}")],
+        rules=[rule for rule in stored if wanted in _folded("\n".join(rule.rule))],
+        translates=any(listing.kind == "translation" for listing in listings),
         items={kind: [item for item in items if item.kind == kind] for kind in get_args(Kind)},
         shown={kind: FOUND_ITEMS if kind == more else PAGE_ITEMS for kind in get_args(Kind)},
         more=more,
@@ -66,9 +68,11 @@ async def show(
 async def add_rule(request: Asking, project_id: FromPath[str]) -> Response[str]:
     services, form = services_of(request), await form_body(request, RuleForm)
     await services.writer.run(projects.get, request.user, project_id)
-    rule = rules_api.NewRule(project_id, never=form.text)
+    rule = rules_api.NewRule(project_id, never=form.text, source=form.source)
     if form.replacement:
-        rule = rules_api.NewRule(project_id, write=form.replacement, instead_of=form.text)
+        rule = rules_api.NewRule(
+            project_id, write=form.replacement, instead_of=form.text, source=form.source
+        )
     await rules_api.add(services, request.user, rule)
     return _refresh()
 

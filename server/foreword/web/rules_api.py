@@ -7,7 +7,7 @@ from litestar.params import FromPath, FromQuery
 from msgspec import Struct, field
 
 from foreword import limits
-from foreword.errors import BadInputError
+from foreword.errors import SEGMENT_TOO_LONG, BadInputError
 from foreword.library import Name
 from foreword.services import Services
 from foreword.store import documents, projects, rules
@@ -23,12 +23,26 @@ class NewRule(Struct, forbid_unknown_fields=True):
     never: str | None = None
     write: str | None = None
     instead_of: str | None = field(default=None, name="for")
+    source: str = ""
 
 
 @post("/api/rules")
 async def create(request: Asking) -> dict[str, object]:
     new = await json_body(request, NewRule)
     return _described(await add(services_of(request), request.user, new))
+
+
+@post("/api/rules/reading", status_code=200)
+async def read(request: Asking) -> dict[str, object]:
+    """The rule that a comment states. It stores nothing."""
+    from foreword.references.comments import Comment, understood
+
+    said = await json_body(request, Comment)
+    if max(map(len, (said.words, said.source, said.before))) > limits.SEGMENT_CHARACTERS:
+        raise BadInputError(SEGMENT_TOO_LONG)
+    if reading := await understood(services_of(request), request.user, said):
+        return {"rule": fields_of(reading.rule), "standing": reading.is_standing}
+    return {"rule": None, "standing": False}
 
 
 @get("/api/rules")
@@ -49,7 +63,7 @@ async def remove(request: Asking, rule_id: FromPath[str]) -> Response[None]:
 
 
 async def add(services: Services, person: str, new: NewRule) -> StoredRule:
-    rule, writer = _checked(new), services.writer
+    rule, writer = checked(new), services.writer
     if new.document is None:
         project_id = (await writer.run(projects.find_or_create, person, new.project)).id
     else:
@@ -60,14 +74,15 @@ async def add(services: Services, person: str, new: NewRule) -> StoredRule:
     return stored
 
 
-def _checked(new: NewRule) -> Rule:
+def checked(new: NewRule) -> Rule:
     if new.project is not None and new.document is not None:
         raise BadInputError("Name a project or a document, not both.")
+    source = new.source.strip() and _tidied("source", new.source)
     match new:
         case NewRule(never=str(never), write=None, instead_of=None):
-            return Rule(_tidied("never", never))
+            return Rule(_tidied("never", never), "", source)
         case NewRule(never=None, write=str(write), instead_of=str(instead_of)):
-            rule = Rule(_tidied("for", instead_of), _tidied("write", write))
+            rule = Rule(_tidied("for", instead_of), _tidied("write", write), source)
             if rule.wanted == rule.unwanted:
                 raise BadInputError("The two texts of a rule must differ.")
             return rule
@@ -85,11 +100,16 @@ def _tidied(name: str, text: str) -> str:
     return text
 
 
-def _described(rule: StoredRule) -> dict[str, object]:
+def fields_of(rule: Rule) -> dict[str, str]:
     texts = (
         {"write": rule.wanted, "for": rule.unwanted} if rule.wanted else {"never": rule.unwanted}
     )
+    return texts | ({"source": rule.source} if rule.source else {})
+
+
+def _described(rule: StoredRule) -> dict[str, object]:
+    texts = fields_of(rule.rule)
     return {"id": rule.id, "project_id": rule.project_id, **texts, "created_at": rule.created_at}
 
 
-ROUTES = [create, list_all, remove]
+ROUTES = [create, read, list_all, remove]
