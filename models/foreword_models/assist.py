@@ -16,6 +16,12 @@ MODEL_NAME = r"(?a)^\w[\w.-]{0,95}(/\w[\w.-]{0,95})?\Z"
 TABLES_NAME = r"(?a)^\w[\w-]{0,63}\Z"
 BRIEF_CHARACTERS = 4000
 ModelName = Annotated[str, Meta(pattern=MODEL_NAME)]
+TRAINED = "trained/"
+"""Starts the name of a model that was trained here. It is on no shelf, and no hub is asked."""
+
+
+def is_trained(name: str | None) -> bool:
+    return name is not None and name.startswith(TRAINED)
 
 
 class Assist(Struct, frozen=True, forbid_unknown_fields=True):

@@ -4,12 +4,15 @@ import asyncio
 import logging
 import subprocess
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 import msgspec
 
+from foreword_models.assist import is_trained
 from foreword_models.catalog import install
 from foreword_models.catalog.card import Card
 from foreword_models.catalog.shelf import Shelf
@@ -31,6 +34,9 @@ class ModelPool:
         self.shelf = shelf
         self.unready: dict[str, Status] = {}
         """The models that are being prepared, or whose preparation has failed."""
+        self.trained: Mapping[str, Path] = {}
+        """The folders of those on offer. Whoever names one has checked who may use it."""
+        self._trained_cards: dict[str, Card] = {}
         self._scheduler = Scheduler(workers)
         self._tasks: dict[str, asyncio.Task[Model | ModelError]] = {}
         self._loaded: WeakValueDictionary[str, Model] = WeakValueDictionary()
@@ -53,7 +59,7 @@ class ModelPool:
         stock, ask_for = self._take_stock(), self._start if start else self.status
         if pinned:
             try:
-                if card := stock.cards.get(pinned):
+                if card := self.card(pinned):
                     card.prompt_for(source_lang, target_lang)
             except ModelError as error:
                 return Choice(pinned, Status("failed", problem=str(error)))
@@ -98,15 +104,40 @@ class ModelPool:
 
     def card(self, name: str) -> Card | None:
         """That of the model as it is installed now."""
-        return self._take_stock().cards.get(name)
+        if name in self.trained and name not in self._trained_cards:
+            with suppress(OSError, msgspec.DecodeError):  # Loading it will say what is wrong.
+                self._trained_cards[name] = Card.read(self.trained[name])
+        return (self._trained_cards if is_trained(name) else self._take_stock().cards).get(name)
+
+    def folder(self, name: str) -> Path:
+        if is_trained(name) and name not in self.trained:
+            raise ModelError(_not_on_offer(name))
+        return self.trained.get(name) or self.shelf.folder(name)
+
+    def offer_trained(self, folders: Mapping[str, Path]) -> None:
+        """These, and no others."""
+        ended, self.trained = self.trained.keys() - folders.keys(), folders
+        for name in ended:
+            self._trained_cards.pop(name, None)
+            self.forget_failure(name, refusal=False)
+            self._unload(name)
+
+    def let_go(self, name: str) -> None:
+        """It leaves memory as soon as nobody holds it."""
+        model = self._loaded.get(name)
+        self._kept = deque((kept for kept in self._kept if kept is not model), MAX_KEPT)
 
     def status(self, name: str) -> Status | None:
+        if is_trained(name) and name not in self.trained:
+            return Status("failed", problem=_not_on_offer(name))
         return Status("ready") if name in self._loaded else self.unready.get(name)
 
     def prepare(self, name: str, pairs: Sequence[str] = ()) -> None:
         """Start to get a model ready, or try again if that failed."""
+        if is_trained(name) and name not in self.trained:
+            return
         if name not in self._loaded and name not in self._tasks:
-            self.unready[name] = Status("loading" if self.shelf.has(name) else "downloading")
+            self.unready[name] = Status("loading" if self._has(name) else "downloading")
             self._tasks[name] = asyncio.create_task(self._get_ready(name, pairs))
 
     async def model(self, name: str) -> Model:
@@ -114,7 +145,7 @@ class ModelPool:
             return model
         self._start(name)
         if name not in self._tasks:
-            raise ModelError(self.unready[name].problem)
+            raise ModelError((self.status(name) or self.unready[name]).problem)
         outcome = await asyncio.shield(self._tasks[name])
         if isinstance(outcome, ModelError):
             raise ModelError(str(outcome))
@@ -122,6 +153,8 @@ class ModelPool:
 
     async def remove(self, name: str) -> None:
         """Calls under way finish on the weights in memory, and the next key chooses anew."""
+        if is_trained(name):
+            raise ModelError("A trained model is deleted where its versions are listed.")
         if (status := self.status(name)) and status.is_installing:
             raise ModelError(f"{name} is being installed. Remove it when that is done.")
         if name in self._tasks:
@@ -145,15 +178,20 @@ class ModelPool:
         """Commands change the shelf too, while the server runs."""
         if self._stock is None or self._stock.changed_at != self.shelf.changed_at():
             earlier, self._stock = self._stock, Stock(self.shelf)
-            for name in [name for name in self._loaded if not self._stock.has(name)]:
+            for name in [
+                name for name in self._loaded if not (self._stock.has(name) or name in self.trained)
+            ]:
                 self._unload(name)
             for name in self._stock.cards.keys() - earlier.cards.keys() if earlier else ():
                 self.forget_failure(name, refusal=False)
         return self._stock
 
     def _unload(self, name: str) -> None:
-        model = self._loaded.pop(name, None)
-        self._kept = deque((kept for kept in self._kept if kept is not model), MAX_KEPT)
+        self.let_go(name)
+        self._loaded.pop(name, None)
+
+    def _has(self, name: str) -> bool:
+        return is_trained(name) or self.shelf.has(name)
 
     def _start(self, name: str) -> Status | None:
         if self.status(name) is None:
@@ -163,14 +201,16 @@ class ModelPool:
     async def _get_ready(self, name: str, pairs: Sequence[str]) -> Model | ModelError:
         outcome: Model | ModelError
         try:
-            if not self.shelf.has(name):
+            if not self._has(name):
                 await self._install(name, pairs)
-            if (card := Card.read(self.shelf.folder(name))).name != name:
+            if (card := Card.read(self.folder(name))).name != name:
                 raise ModelError(f"{name} is installed as {card.name}. Use that name.")
             self.unready[name] = Status("loading")
-            outcome = await asyncio.to_thread(Model.load, self.shelf.folder(name), self._scheduler)
+            outcome = await asyncio.to_thread(Model.load, self.folder(name), self._scheduler)
+            self.folder(name)  # Raises if it was retired while it loaded.
         except Exception as error:  # Damaged files fail in the readers of several libraries.
-            remedy = f"{name} does not load ({error}). Remove it on the models page."
+            page = "its training page" if is_trained(name) else "the models page"
+            remedy = f"{name} does not load ({error}). Remove it on {page}."
             outcome = ModelError(str(error) if isinstance(error, ModelError) else remedy)
             self._report(name, Status("failed", problem=str(outcome)))
         else:
@@ -213,3 +253,7 @@ class ModelPool:
             logger.info("%s: %s", name, status.stage)
         elif status.percent // 10 > earlier.percent // 10:
             logger.info("%s: %s %d%%", name, status.stage, status.percent)
+
+
+def _not_on_offer(name: str) -> str:
+    return f"There is no trained model {name} on offer. It may have been retired."

@@ -69,6 +69,7 @@ async def add(
     writer = services.writer
     await asyncio.to_thread(solved_tables, document.assist.tables, services.settings.data)
     if name := document.assist.model:
+        services.lineup.note_use(name)
         services.models.prepare(name)
         card = (await services.models.model(name)).engine.card
         card.prompt_for(document.source_lang, document.target_lang)

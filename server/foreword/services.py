@@ -24,6 +24,9 @@ from foreword.store import collections, documents
 from foreword.store.database import Database, is_erasure_due
 from foreword.store.snapshots import EVERYBODY
 from foreword.store.writer import Writer
+from foreword.text.document import Document
+from foreword.trained.keeper import Keeper
+from foreword.trained.lineup import Lineup, Serving
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.pool import ModelPool
 
@@ -55,6 +58,10 @@ class Services:
         self.models: ModelPool = (
             home.models if home else ModelPool(Shelf(settings.models), settings.workers)
         )
+        self.lineup: Lineup = (
+            home.lineup if home else Lineup(self.models, settings.trained_in_memory)
+        )
+        self.trained = Keeper(self.writer, folder, self.lineup)
         self._eraser: asyncio.Task[None] | None = None
         self._erasure_due = False
 
@@ -72,6 +79,7 @@ class Services:
         await self.writer.start()
         await self.writer.run(documents.recover)
         await self.writer.run(collections.recover)
+        await self.trained.start()
         if self._home is None:
             await self.directory.load()
             is_anything_shared = await self.writer.run(collections.any_shares)
@@ -79,6 +87,11 @@ class Services:
             await removal.complete_removals(self)
         if await self.writer.run(is_erasure_due):
             self.erase_soon()
+
+    def serving(self, person: str, document: Document) -> Serving:
+        """The model that `assist` names, or the trained one that its project uses."""
+        account = self.directory.accounts.get(person) if self._home is None else None
+        return self.lineup.serving(account, document)
 
     async def query(
         self, account: Account, log: str | None, sql: str, max_rows: int, as_text: bool = False
@@ -114,6 +127,7 @@ class Services:
         """Call after a deletion. Several in a row share one rewriting of the database."""
         if in_snapshots:
             self._mirror.forget()
+        self.trained.follow_soon()
         self._erasure_due = True
         if self._eraser is None or self._eraser.done():
             self._eraser = asyncio.create_task(self._erase())
@@ -133,10 +147,12 @@ class Services:
         await self._mirror.discard_outdated()
         await self.writer.erase_deleted()
         self._mirror.warm_again()
+        await self.trained.erased()
 
     async def close(self) -> None:
         if self._eraser:
             self._eraser.cancel()
+        await self.trained.close()
         self.cabinet.close()
         if self._home is None:
             await self.models.close()

@@ -38,6 +38,12 @@ class Settings:
     erase_after_seconds: float = _setting(
         60.0, "How soon after a deletion the database is rewritten without it.", ge=0, le=3000
     )
+    trained_disk_mb: int = _setting(
+        20_000, "Once trained models take up so much, no more are begun.", flag=False, ge=0
+    )
+    trained_in_memory: int = _setting(
+        8, "Trained models that are loaded at once, beside those of studies.", flag=False, ge=1
+    )
     transcribe_when_idle: bool = _setting(
         True, "Speech is transcribed only on a core that nothing else wants.", flag=False
     )

@@ -143,7 +143,7 @@ class Connection:
             services, self._person, session, self._sign, guide, send, self._supervisor
         )
         helpers = (guide, self._assistant, DraftWords(services, self._person, document, guide))
-        self._tools = WritingTools(services, session, self._sign, helpers, send)
+        self._tools = WritingTools(services, self._person, session, self._sign, helpers, send)
         proofreader = Proofreader(services, self._person, document)
         sources = (guide, self._assistant, proofreader, self._tools)
         log = partial(self._writer.append, "answers")

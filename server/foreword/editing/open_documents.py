@@ -41,7 +41,7 @@ class OpenDocuments:
         """Take a document from whoever has it. All that it contains is committed."""
         async with self._changing_hands:
             await self._writer.run(documents.check_owner, person, document_id)
-            self._evict(document_id, TAKEN_OVER)
+            self.evict(document_id, TAKEN_OVER)
             document = await self._writer.run(documents.load, person, document_id)
             self._held[document_id] = _Held(document, holder)
             return document
@@ -103,15 +103,15 @@ class OpenDocuments:
         """Delete them within this, where no socket has them and none can take them."""
         async with self._changing_hands:
             for document_id in document_ids:
-                self._evict(document_id, GONE)
+                self.evict(document_id, GONE)
             yield
 
     def evict_all(self) -> None:
         """The database is about to be deleted."""
         for document_id in list(self._held):
-            self._evict(document_id, GONE)
+            self.evict(document_id, GONE)
 
-    def _evict(self, document_id: str, code: int) -> None:
+    def evict(self, document_id: str, code: int) -> None:
         if held := self._held.get(document_id):
             held.holder.evict(code)
             self.release(held.document)

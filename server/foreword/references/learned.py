@@ -30,6 +30,7 @@ async def erase(services: Services, person: str, project_id: str, text: str) -> 
     if not 0 < len(pieces(text)) <= LONGEST_PHRASE:
         raise BadInputError(f"Name a word, or a phrase of up to {LONGEST_PHRASE} words.")
     await services.writer.run(learning.erase_item, project_id, item_digest(text))
+    services.trained.follow_soon()
     services.cabinet.forget(project_id, "learned")
 
 

@@ -12,6 +12,7 @@ from foreword.clock import now
 from foreword.errors import NotFoundError
 from foreword.formats.content import Variant
 from foreword.languages import same_language
+from foreword.store import retiring
 from foreword.text.log import to_json
 from foreword_models.matching.terms import term_key
 
@@ -191,6 +192,8 @@ def pairs(
 def delete(
     db: DuckDBPyConnection, column: Literal["id", "project_id", "document_id"], id: str
 ) -> None:
+    for (doomed,) in db.execute(f"SELECT id FROM collections WHERE {column} = ?", [id]).fetchall():
+        retiring.learners(db, "id", doomed, "collection")
     shared = f"""SELECT id FROM shares
         WHERE collection_id IN (SELECT id FROM collections WHERE {column} = ?)"""
     for (share_id,) in db.execute(shared, [id]).fetchall():
@@ -211,6 +214,7 @@ def delete_entry(db: DuckDBPyConnection, collection_id: str, entry: int) -> None
     )
     if texts := db.execute(query, [collection_id, entry]).fetchall():
         _delete_votes(db, collection_id, texts)
+        retiring.learners(db, "id", collection_id, "collection")
         db.execute("UPDATE collections SET entries = entries - 1 WHERE id = ?", [collection_id])
         db.execute("UPDATE meta SET erasure_due = true")
 

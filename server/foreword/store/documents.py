@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from foreword.clock import now
 from foreword.errors import NotFoundError
 from foreword.extension import extension
-from foreword.store import collections, files, history, projects, segments
+from foreword.store import collections, files, history, projects, retiring, segments
 from foreword.text.document import ClientMark, Document
 from foreword.text.log import LOGS, to_json
 from foreword_models.assist import Assist
@@ -138,6 +138,7 @@ def rename(db: DuckDBPyConnection, owner: str, document_id: str, title: str) -> 
 
 
 def delete(db: DuckDBPyConnection, document_id: str) -> None:
+    retiring.learners(db, "id", document_id, "document")
     for table in (*LOGS, "habits", "segments", "files", "unlearned", *extension().derived_tables):
         db.execute(f"DELETE FROM {table} WHERE document_id = ?", [document_id])
     db.execute("DELETE FROM documents WHERE id = ?", [document_id])

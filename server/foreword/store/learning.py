@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from foreword.store import retiring
 from foreword_models.learning.erasures import Erasures
 
 BRIEF = -1
@@ -59,6 +60,7 @@ def erasures(db: DuckDBPyConnection, project_id: str) -> Erasures:
 
 
 def erase_item(db: DuckDBPyConnection, project_id: str, digest: int) -> None:
+    retiring.learners(db, "project_id", project_id, "erased")
     db.execute(
         "INSERT INTO unlearned SELECT ?, NULL, ? EXCEPT FROM unlearned", [project_id, digest]
     )
@@ -73,6 +75,7 @@ def erase_sentences(
     db: DuckDBPyConnection, project_id: str, digests: Iterable[tuple[str, int]]
 ) -> None:
     """Each with its document, which may have been deleted meanwhile."""
+    retiring.learners(db, "project_id", project_id, "erased")
     query = "SELECT id FROM documents WHERE project_id = ?"
     present = {id for (id,) in db.execute(query, [project_id]).fetchall()}
     query = "SELECT document_id, digest FROM unlearned WHERE project_id = ?"

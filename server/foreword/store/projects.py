@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from foreword.clock import now
 from foreword.errors import BadInputError, NotFoundError
-from foreword.store import collections
+from foreword.store import collections, retiring
 
 DEFAULT_NAME = "My documents"
 
@@ -72,6 +72,7 @@ def delete_all(db: DuckDBPyConnection, owner: str) -> list[str]:
 
 def _delete(db: DuckDBPyConnection, project_id: str) -> None:
     collections.delete(db, "project_id", project_id)
+    retiring.project(db, project_id)
     for table in ("rules", "settled_rules", "unlearned", "share_attachments"):
         db.execute(f"DELETE FROM {table} WHERE project_id = ?", [project_id])
     db.execute("DELETE FROM projects WHERE id = ?", [project_id])

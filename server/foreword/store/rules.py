@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from foreword import limits
 from foreword.clock import now
 from foreword.errors import BadInputError, NotFoundError
+from foreword.store import retiring
 from foreword_models.learning.rules import Rule, key_of
 
 NO_SUCH_RULE = "There is no such rule. It may have been deleted."
@@ -86,10 +87,12 @@ def delete(db: DuckDBPyConnection, owner: str, rule_id: str) -> str:
     query = "DELETE FROM rules WHERE owner = ? AND id = ? RETURNING project_id"
     if not (rows := db.execute(query, [owner, rule_id]).fetchall()):
         raise NotFoundError(NO_SUCH_RULE)
+    retiring.learners(db, "id", rule_id, "rule")
     db.execute("UPDATE meta SET erasure_due = true")
     return str(rows[0][0])
 
 
 def delete_all(db: DuckDBPyConnection, owner: str, project_id: str) -> None:
+    retiring.learners(db, "project_id", project_id, "erased")
     db.execute("DELETE FROM rules WHERE owner = ? AND project_id = ?", [owner, project_id])
     db.execute("UPDATE meta SET erasure_due = true")

@@ -32,7 +32,15 @@ TEAM_TABLES = {
         ) LEFT JOIN accounts ON id = owner""",
 }
 """Each with the rows that a member may see."""
-TABLES = ("meta", "projects", "documents", "segments", *LOGS, *TEAM_TABLES, *extension().tables)
+TRAINED_TABLES = {
+    "trained_models": "FROM trained_models WHERE $owner IN (owner, 'all') OR scope = 'team'",
+    **{
+        table: f"FROM {table} WHERE $owner IN (owner, 'all')"
+        for table in ("trained_sources", "trained_uses", "training_consents")
+    },
+}
+_BY_ROW = TEAM_TABLES | TRAINED_TABLES
+TABLES = ("meta", "projects", "documents", "segments", *LOGS, *_BY_ROW, *extension().tables)
 EVERYBODY = "all"
 """Asks for a whole database, which has no secrets between those who may query it."""
 
@@ -150,9 +158,9 @@ def _catch_up(db: duckdb.DuckDBPyConnection, person: str, tables: frozenset[str]
             _execute(db, statement, person)
         for table in tables & ({"meta"} | (_WHOLE if person == EVERYBODY else set())):
             db.execute(f"DELETE FROM snapshot.{table}; INSERT INTO snapshot.{table} FROM {table}")
-        for table in tables.intersection(TEAM_TABLES):
+        for table in tables.intersection(_BY_ROW):
             db.execute(f"DELETE FROM snapshot.{table}")
-            _execute(db, f"INSERT INTO snapshot.{table} {TEAM_TABLES[table]}", person)
+            _execute(db, f"INSERT INTO snapshot.{table} {_BY_ROW[table]}", person)
         if tables.intersection(_DERIVED):
             _catch_up_derived(db)
         for log in tables.intersection(LOGS):

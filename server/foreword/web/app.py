@@ -27,6 +27,7 @@ from foreword.web import (
     saved_queries,
     sign_in,
     sql,
+    trained_models,
 )
 from foreword.web.common import open_team
 from foreword_frontend import STATIC, TEMPLATES
@@ -37,6 +38,7 @@ def create_app(services: Services) -> Litestar:
     templates = JinjaTemplateEngine(TEMPLATES)
     templates.engine.filters |= {"language": languages.language_name, "dir": languages.direction}
     templates.engine.globals["offered_languages"] = languages.offered
+    templates.engine.globals["retires"] = services.lineup.warning
     routes: list[Any] = [create_static_files_router("/static", [STATIC])]
     for module in (
         sign_in,
@@ -54,6 +56,7 @@ def create_app(services: Services) -> Litestar:
         jobs_api,
         preferences_api,
         references,
+        trained_models,
     ):
         routes += module.ROUTES
     app = Litestar(

@@ -20,7 +20,6 @@ from foreword.store import documents, projects
 from foreword.text.document import Document
 from foreword.web.common import Asking, page, services_of
 from foreword_models.assist import BRIEF_CHARACTERS
-from foreword_models.pool import ModelPool
 
 CLOSE_SECONDS = 2
 
@@ -36,7 +35,7 @@ async def show(request: Asking, document_id: FromPath[str]) -> Template:
         team=services.has_team and await services.team.beside(request.user, document),
         socket=f"/ws/documents/{document.id}?as={request.user}",
         **await editor_context(services, request.user, document),
-        **_model_line(document, services.models, retry=True),
+        **await _model_line(request, document, retry=True),
     )
 
 
@@ -54,14 +53,14 @@ async def editor_context(services: Services, person: str, document: Document) ->
 @get("/documents/{document_id:str}/model")
 async def model_line(request: Asking, document_id: FromPath[str]) -> Template:
     document = await _heading(request, document_id)
-    line = _model_line(document, services_of(request).models, retry=False)
+    line = await _model_line(request, document, retry=False)
     return page(request, "model_line.html", document=document, **line)
 
 
 @post("/documents/{document_id:str}/model", status_code=200)
 async def retry_model(request: Asking, document_id: FromPath[str]) -> Template:
     document = await _heading(request, document_id)
-    line = _model_line(document, services_of(request).models, retry=True, refusals=True)
+    line = await _model_line(request, document, retry=True, refusals=True)
     return page(request, "model_line.html", document=document, **line)
 
 
@@ -71,14 +70,17 @@ async def _heading(request: Asking, document_id: str) -> Document:
     return await services.writer.run(documents.heading, request.user, document_id)
 
 
-def _model_line(
-    document: Document, pool: ModelPool, retry: bool, refusals: bool = False
+async def _model_line(
+    request: Asking, document: Document, retry: bool, refusals: bool = False
 ) -> dict[str, Any]:
-    wanted = (document.source_lang, document.target_lang, document.assist.model)
+    services = services_of(request)
+    await services.lineup.settled()
+    pool, serving = services.models, services.serving(request.user, document)
+    wanted = (document.source_lang, document.target_lang, serving.model)
     if retry:
         pool.retry(*wanted, refusals)
     choice = pool.choose(*wanted, start=document.assist.mode != "off")
-    return {"choice": choice, "own_name": own_name(document.assist)}
+    return {"choice": choice, "serving": serving, "own_name": own_name(document.assist)}
 
 
 @websocket("/ws/documents/{document_id:str}")

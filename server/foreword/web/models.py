@@ -12,7 +12,7 @@ from foreword.languages import Language, language_name, offered
 from foreword.library import Name
 from foreword.web.access import experimenters, owners
 from foreword.web.common import Asking, form_body, page, services_of
-from foreword_models.assist import MODEL_NAME
+from foreword_models.assist import MODEL_NAME, TRAINED, is_trained
 from foreword_models.catalog.card import read_pairs
 from foreword_models.choice import Status
 
@@ -55,6 +55,8 @@ async def add(request: Asking) -> Template:
     name, pairs = form.name.strip(), read_pairs(form.pairs.replace(",", " ").split())
     if not re.match(MODEL_NAME, name):
         raise BadInputError(f"{name} is not a name on the hub, such as Helsinki-NLP/opus-mt-de-en.")
+    if is_trained(name):
+        raise BadInputError(f"Names that start with {TRAINED} are for models trained here.")
     said = f"{name} is installed already." if pool.shelf.has(name) else ""
     pool.forget_failure(name)
     pool.prepare(name, pairs)
@@ -72,14 +74,15 @@ def _page(request: Asking, template: str = "models_list.html", said: str = "") -
     pool = services_of(request).models
     cards = {card.name: card for card in pool.shelf.cards()}
     refused = {name: Status("failed", problem=why) for name, why in pool.shelf.refusals().items()}
+    unready = {name: status for name, status in pool.unready.items() if not is_trained(name)}
     return page(
         request,
         template,
         installed=[
             (card, pool.shelf.size(name), pool.status(name)) for name, card in cards.items()
         ],
-        awaited={name: it for name, it in (refused | pool.unready).items() if name not in cards},
-        is_busy=any(status.stage != "failed" for status in pool.unready.values()),
+        awaited={name: it for name, it in (refused | unready).items() if name not in cards},
+        is_busy=any(status.stage != "failed" for status in unready.values()),
         languages=offered(),
         said=said,
     )

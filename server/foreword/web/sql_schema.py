@@ -15,7 +15,11 @@ _CONTENTS = """SELECT table_name, NULL, list([column_name, lower(data_type)] ORD
     FROM duckdb_functions() WHERE regexp_full_match(function_name, '[a-z]\\w*')
     ORDER BY 1"""
 _STUDY, _TEAM, _MACROS = "The study", "The team", "Macros"
-_EVERYDAY = {"The log": ("sql",), "Measures": ("measures", "text-measures")}
+_EVERYDAY = {
+    "The log": ("sql",),
+    "Measures": ("measures", "text-measures"),
+    "Trained models": ("trained-models",),
+}
 _TOPICS = {
     _STUDY: (),
     **_EVERYDAY,

@@ -5,7 +5,7 @@ Views need no decision: they are computed afresh from what is published.
 
 from typing import NamedTuple
 
-from foreword.store.snapshots import TEAM_TABLES
+from foreword.store.snapshots import TEAM_TABLES, TRAINED_TABLES
 from foreword_studies.rating.results.analyses import ANALYSES
 
 
@@ -132,6 +132,7 @@ WITHHELD = {
     "model_probes": "It serves the checklist, which is withheld",
     "model_texts": "It serves rehearsals only",
     **dict.fromkeys(TEAM_TABLES, "What a team shares is no part of a study"),
+    **dict.fromkeys(TRAINED_TABLES, "They count people who did not agree to publication"),
 }
 WITHHELD_VIEWS = ("considers", "considers_design", "considers_rounds")
 """They would take what is withheld for what was never done."""

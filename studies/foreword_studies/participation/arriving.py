@@ -12,6 +12,7 @@ from foreword.errors import BadInputError
 from foreword_studies.design.study import PURPOSES
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.participation.gate import is_full
+from foreword_studies.participation.versions import lost_model
 from foreword_studies.store.tables import Participant, Recruit, Version
 
 PARAMETERS = {"prolific": ("PROLIFIC_PID", "SESSION_ID"), "mturk": ("workerId", "assignmentId")}
@@ -93,6 +94,8 @@ def is_theirs(fieldwork: Fieldwork, arrived: Arrival, remembered_key: str | None
 def refusal(fieldwork: Fieldwork, simulated: bool = False) -> str | None:
     if len(fieldwork.people) >= PEOPLE:
         return f"A study may have {PEOPLE:,} participants, and this one has."
+    if lost_model(fieldwork.services, fieldwork.latest):
+        return "This study is not taking new participants."
     if simulated:
         return None
     if not fieldwork.card.is_open:

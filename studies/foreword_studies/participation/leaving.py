@@ -68,6 +68,7 @@ async def _erase(fieldwork: Fieldwork, person: Participant, status: Status) -> N
         document_ids = await services.writer.run(people.document_ids, person.id)
         async with services.open_documents.withheld(document_ids):
             project_ids = await services.writer.run(people.erase, remains)
+        services.trained.follow_soon()
         for project_id in project_ids:
             services.cabinet.forget_project(project_id)
         fieldwork.forget(remains)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from pathlib import Path
 from shutil import rmtree
@@ -15,6 +15,7 @@ from foreword.accounts import Account
 from foreword.clock import real_now
 from foreword.errors import BadInputError, NotFoundError, StorageError
 from foreword.services import Services
+from foreword.trained.keeper import FOLDER as TRAINED_FOLDER
 from foreword_studies.design.reading import Loaded
 from foreword_studies.measures.deriving import Deriver
 from foreword_studies.participation import leaving, versions
@@ -92,7 +93,7 @@ class Studies:
         return {"heading": "studies/study_bar.html", "fieldwork": await self.of(account, name)}
 
     async def add(self, account: Account, loaded: Loaded) -> Fieldwork:
-        models = await versions.pin_models(self._home, loaded.study)
+        models = await versions.pin_models(self._home, account, loaded.study)
         await self.transcriber.prepare(loaded.study)
         id = self._id_for(account, loaded.study.name)
         async with self._changing:
@@ -171,6 +172,18 @@ class Studies:
             for id in (fieldwork.id + PREVIEW, fieldwork.id):
                 await self._discard(id)
 
+    async def open_trainers(self) -> None:
+        """Their models may be named anywhere, and a crash may have left some to be erased."""
+        for id in [id for id in self._cards if any((self._folder / id / TRAINED_FOLDER).glob("*"))]:
+            try:
+                await self.public(id)
+            except StorageError as error:
+                logger.error("The study %s could not be opened. %s", id, error)
+
+    def halt_without_models(self, released: Collection[str]) -> None:
+        for fieldwork in self._open.values() if released else ():
+            versions.halt_without_models(fieldwork, released)
+
     async def sweep(self) -> None:
         """Resumes transcribing, notes who has left, and erases what is past its time."""
         while True:
@@ -232,9 +245,12 @@ class Studies:
 @asynccontextmanager
 async def open_studies(home: Services) -> AsyncIterator[Studies]:
     studies = Studies(home)
+    await studies.open_trainers()
+    home.lineup.listeners.add(studies.halt_without_models)
     sweeper = asyncio.create_task(studies.sweep())
     try:
         yield studies
     finally:
         sweeper.cancel()
+        home.lineup.listeners.discard(studies.halt_without_models)
         await studies.close()

@@ -2,10 +2,16 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 
+from foreword.accounts import Account
+from foreword.accounts.model_rights import NO_TRAINED_REVISER
 from foreword.clock import real_now
+from foreword.editing.connection import TRY_AGAIN_LATER
+from foreword.errors import BadInputError
 from foreword.services import Services
 from foreword.state_tables import solved_tables
+from foreword_models.assist import is_trained
 from foreword_models.errors import ModelError
 from foreword_studies.design.reading import Loaded
 from foreword_studies.design.study import Study
@@ -16,8 +22,10 @@ from foreword_studies.store.tables import StudyFile, Version
 logger = logging.getLogger(__name__)
 
 
-async def pin_models(home: Services, study: Study) -> dict[str, str]:
+async def pin_models(home: Services, account: Account, study: Study) -> dict[str, str]:
     """Gets each ready, so that no participant is the first to find that one does not serve."""
+    await home.lineup.settled()
+    _check_trained(home, account, study)
     revisions = {}
     for name in study.models:
         home.models.prepare(name)
@@ -31,8 +39,49 @@ async def pin_models(home: Services, study: Study) -> dict[str, str]:
     return revisions
 
 
+def _check_trained(home: Services, account: Account, study: Study) -> None:
+    assists = [study.assist_for(task, name) for task in study.tasks for name in study.conditions]
+    if any(is_trained(assist.revision_model) for assist in assists):
+        raise BadInputError(NO_TRAINED_REVISER)
+    for name in {assist.model for assist in assists if assist.model and is_trained(assist.model)}:
+        if problem := home.lineup.refusal(account, name):
+            raise BadInputError(problem)
+        if home.lineup.get(account, name)[0].scope == "team":
+            raise BadInputError(
+                f"{name} learned from text that was given for colleagues only, so no participant "
+                "may be served by it. Name another model."
+            )
+
+
+def lost_model(services: Services, version: Version) -> str | None:
+    """No other model takes a retired one's place, since that would change the condition."""
+    for name in version.models:
+        if is_trained(name) and name not in services.models.trained:
+            known = services.lineup.find(name)
+            why = f", because {known.retired_because}" if known and known.retired_because else ""
+            return (
+                f"Version {version.version} is pinned to {name}, which was retired{why}. Its "
+                "participants cannot go on, and nobody can join. Add the study again with another "
+                "model: newcomers then join a new version."
+            )
+    return None
+
+
+def halt_without_models(fieldwork: Fieldwork, released: Collection[str]) -> None:
+    """Closes the sockets of those whose model is retired. Their browsers keep what is unsent."""
+    services = fieldwork.services
+    for number, version in fieldwork.versions.items():
+        if not version.models.keys().isdisjoint(released) and lost_model(services, version):
+            fieldwork.models.pop(number, None)
+            for person_id, sitting in list(fieldwork.sittings.items()):
+                if fieldwork.people[person_id].version == number and sitting.run.document_id:
+                    services.open_documents.evict(sitting.run.document_id, TRY_AGAIN_LATER)
+
+
 def model_trouble(services: Services, version: Version) -> str | None:
     """Why its conditions cannot be served as they were pinned, in words for the experimenter."""
+    if lost := lost_model(services, version):
+        return lost
     for name in version.models:
         if (status := services.models.status(name)) and status.problem:
             return status.problem
@@ -46,7 +95,7 @@ def swapped_model(services: Services, version: Version) -> str | None:
                 f"Version {version.version} is pinned to {name} at {revision[:12]}, and "
                 f"{card.revision[:12]} is installed. Restore that, or add the study again."
             )
-    return None
+    return lost_model(services, version)
 
 
 def models_are_ready(fieldwork: Fieldwork, number: int) -> bool:

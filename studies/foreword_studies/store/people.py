@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from foreword.store import documents, projects
+from foreword.store import documents, projects, retiring
 from foreword_studies.store import analysed, rounds
 from foreword_studies.store.coding import agreement
 from foreword_studies.store.records import put
@@ -12,6 +12,8 @@ from foreword_studies.store.tables import Participant
 def erase(db: DuckDBPyConnection, remains: Participant) -> list[str]:
     """Leaves the one row that says that they are gone. Returns their projects' ids."""
     put(db, remains)
+    if remains.status == "withdrawn":
+        retiring.learners(db, "owner", remains.id, "consent")
     rounds.erase_participant(db, remains.id)
     for document_id in document_ids(db, remains.id):
         documents.delete(db, document_id)

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 
 from foreword.clock import now
 from foreword.editing import protocol
@@ -44,6 +46,7 @@ class Assistant:
         self._supervisor = supervisor
         self._document, self._grey_text = session.document, GreyText(session, sign)
         self._pool, self._writer = services.models, services.writer
+        self._lineup, self._serving = services.lineup, partial(services.serving, person)
         self._guide, self._deliver = guide, send
         self._person = Acquaintance(services, person, self._document, self._grey_text.dismissals)
         self._task: asyncio.Task[None] | None = None
@@ -53,6 +56,7 @@ class Assistant:
         self._suggester: TagCarrier | None = None
         self._aids: ReadingAids | None = None
         self.reconsider()
+        self._lineup.listeners.add(self._choose_anew)
 
     @property
     def is_supervised(self) -> bool:
@@ -87,6 +91,7 @@ class Assistant:
             self._person.start_afresh()
 
     def close(self) -> None:
+        self._lineup.listeners.discard(self._choose_anew)
         self.fall_silent()
         self._person.close()
         if self._supervisor:
@@ -100,12 +105,25 @@ class Assistant:
         """Take up the document's `assist`, and start to load what it names."""
         self.fall_silent()
         self._suggester = self._aids = None
-        document, assist = self._document, self._document.assist
         self._person.reconsider()
-        self._wanted = (document.source_lang, document.target_lang, assist.model)
-        if assist.mode != "off":
-            self._pool.retry(*self._wanted)
-            self._pool.choose(*self._wanted)
+        if self._document.assist.mode != "off":
+            self._pool.retry(*(wanted := self._wanted()))
+            self._pool.choose(*wanted)
+
+    def _wanted(self) -> tuple[str | None, str | None, str | None]:
+        document = self._document
+        if pinned := self._serving(document).model:
+            self._lineup.note_use(pinned)
+        return document.source_lang, document.target_lang, pinned
+
+    def _choose_anew(self, released: Collection[str]) -> None:
+        self._chosen_at = -math.inf
+        model = self._suggester.model if self._suggester else None
+        if model and model.engine.card.name in released:
+            self.fall_silent()
+            self._grey_text.withdraw()
+            self._suggester = self._aids = None
+            self._grounds = Grounds()
 
     def ask(self, question: Question) -> None:
         if self._task:
@@ -163,8 +181,9 @@ class Assistant:
 
     async def _ready_suggester(self) -> TagCarrier:
         """Typing does not wait for a download, unless `assist` pins the model."""
-        source_lang, target_lang, pinned = self._wanted
-        choice, self._chosen_at = self._pool.choose(*self._wanted), time.monotonic()
+        await self._lineup.settled()
+        source_lang, target_lang, pinned = wanted = self._wanted()
+        choice, self._chosen_at = self._pool.choose(*wanted), time.monotonic()
         model = None
         if choice.name and (choice.usable or pinned):
             model = await self._pool.model(choice.name)

@@ -5,6 +5,9 @@ import logging
 import math
 from collections.abc import Callable
 from contextlib import aclosing
+from functools import partial
+
+from msgspec import structs
 
 from foreword.clock import now
 from foreword.editing.assisting.assistant import Assistant
@@ -48,12 +51,14 @@ class WritingTools:
     def __init__(
         self,
         services: Services,
+        person: str,
         session: Session,
         sign: Sign,
         sources: tuple[Guide, Assistant, DraftWords],
         send: Callable[[Outgoing], None],
     ) -> None:
         self._pool, self._writer = services.models, services.writer
+        self._lineup, self._serving = services.lineup, partial(services.serving, person)
         self._session, self._sign, self._send = session, sign, send
         self._guide, self._assistant, self.words = sources
         self._running: tuple[Propose, asyncio.Task[None]] | None = None
@@ -127,6 +132,8 @@ class WritingTools:
 
     async def _stream(self, proposals: Proposals) -> None:
         assist, rules = self._session.document.assist, await self._guide.rules()
+        await self._lineup.settled()
+        assist = structs.replace(assist, model=self._serving(self._session.document).model)
 
         def faults(text: str) -> int:
             return len(rules.breaches(text)) + (assist.safe and has_slur(text))

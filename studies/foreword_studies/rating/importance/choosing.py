@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from foreword_models.assist import is_trained
 from foreword_models.catalog.card import Card
 from foreword_models.errors import ModelError
 from foreword_models.pool import ModelPool
@@ -34,6 +35,8 @@ async def choose(fieldwork: Fieldwork, origin: Origin, wanted: str | None) -> tu
                 if card.revision != version.models[name]:
                     raise ModelError(swapped_model(fieldwork.services, version))
                 return card, True
+    if is_trained(wanted):
+        raise ModelError("A trained model gives maps only in a study that pins it.")
     if wanted:
         return await _installed(pool, wanted), False
     tried = set()

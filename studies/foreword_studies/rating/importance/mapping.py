@@ -71,7 +71,7 @@ class Mapping:
             blank = ModelMap(*whose, card.name, card.revision, is_pinned)
             return Sentence(blank, prompt, item.source, item.text, item.focus)
 
-        folder = str(services.models.shelf.folder(card.name))
+        folder = str(services.models.folder(card.name))
         with worker("foreword_studies.rating.importance.worker") as child:
             for start in range(0, len(numbers), BATCH):
                 panel.check_exists()

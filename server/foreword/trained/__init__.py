@@ -1,0 +1,1 @@
+"""Trained models: whose text they may learn from, who may use them, and their end."""

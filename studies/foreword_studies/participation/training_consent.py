@@ -1,0 +1,31 @@
+"""Whose text a study's model may learn from."""
+
+from foreword.errors import BadInputError
+from foreword.trained.records import Scope
+from foreword_studies.participation.fieldwork import Fieldwork
+
+
+def study_scope(fieldwork: Fieldwork, simulated: bool = False) -> Scope:
+    """Real people or simulated ones, never both. A box that had to be ticked is no consent."""
+    if fieldwork.is_preview:
+        raise BadInputError("No model is trained on a preview. Choose the study itself.")
+    asking = {
+        number
+        for number, version in fieldwork.versions.items()
+        if version.definition.consent.training == "optional"
+    }
+    if not asking:
+        raise BadInputError(
+            "This study does not ask its participants whether a model may learn from their text. "
+            'Put training = "optional" under [consent] in its file. That holds for those who join '
+            "from then on."
+        )
+    people = tuple(
+        person.id
+        for person in fieldwork.people.values()
+        if person.simulated == simulated
+        and person.version in asking
+        and person.agrees_to_training
+        and not person.excluded
+    )
+    return Scope("rehearsal" if simulated else "study", fieldwork.id, fieldwork.card.owner, people)
