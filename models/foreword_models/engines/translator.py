@@ -52,6 +52,10 @@ class TranslatorEngine:
 
     def score_sources(self, sources: Sequence[str], path: Tokens, start: int) -> list[float]:
         """The log-probability of the path's tokens from `start` on, given each source."""
+        return [sum(scores[start:]) for scores in self.score_tokens(sources, path)]
+
+    def score_tokens(self, sources: Sequence[str], path: Tokens) -> list[list[float]]:
+        """The log-probability of each of the path's tokens, given each source."""
         framed = [self._frame(source) for source in sources]
         results = self._model.score_batch(
             [tokens + self._source_end for tokens, _ in framed],
@@ -59,7 +63,7 @@ class TranslatorEngine:
             max_batch_size=SCORED_AT_ONCE,
             max_input_length=0,
         )
-        return [sum(result.log_probs[start - len(path) - 1 : -1]) for result in results]
+        return [result.log_probs[-len(path) - 1 : -1] for result in results]
 
     def drafts(self, sources: Sequence[str]) -> list[tuple[Tokens, float]]:
         """Each source's greedy translation with its log-probability, many in one pass."""

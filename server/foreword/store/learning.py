@@ -51,12 +51,17 @@ def texts(
 
 
 def erasures(db: DuckDBPyConnection, project_id: str) -> Erasures:
+    return Erasures(*erased_digests(db, project_id))
+
+
+def erased_digests(db: DuckDBPyConnection, project_id: str) -> tuple[list[int], list[int]]:
+    """Of words and phrases, and of sentences."""
     rows = db.execute(
         "SELECT document_id IS NULL, list(digest) FROM unlearned WHERE project_id = ? GROUP BY 1",
         [project_id],
     ).fetchall()
     digests = dict(rows)
-    return Erasures(digests.get(True, ()), digests.get(False, ()))
+    return digests.get(True, []), digests.get(False, [])
 
 
 def erase_item(db: DuckDBPyConnection, project_id: str, digest: int) -> None:

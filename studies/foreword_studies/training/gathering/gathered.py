@@ -80,7 +80,7 @@ def _place(example: Example) -> tuple[str, int]:
 
 
 def _marks(example: Example) -> Iterator[object]:
-    """Two texts that share one are the same, or share a sentence, but for case, marks and digits."""
+    """Texts that share one are the same, or share a sentence, but for case, marks and digits."""
     yield _place(example)
     for side, text in enumerate((example.source, example.before + example.chosen)):
         if text and (not side or example.kind in ("text", "augmented")):
