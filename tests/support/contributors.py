@@ -4,14 +4,19 @@ import asyncio
 import json
 import shutil
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 from msgspec import to_builtins
 
+from foreword.services import open_services
+from foreword.settings import Settings
 from foreword_models.words import WORD
 from foreword_studies.simulation.contributors import CARELESS, HONEST, HOSTILE, Contribution
 from foreword_studies.simulation.line import open_line
 from foreword_studies.simulation.page import Page
+from foreword_studies.training.gathering.asking import gather
+from foreword_studies.training.gathering.gathered import Order
 from tests.support.accounts import member
 from tests.support.server import Server
 
@@ -42,12 +47,27 @@ def people_of(root, variant):
     return json.loads(_roll(root, variant).read_text())
 
 
-def with_wrong_words(texts, random):
+def gathered(root, variant, models):
+    """What all five give to train on. No server may hold the folder."""
+    documents = [id for theirs in people_of(root, variant).values() for id in theirs]
+    order = Order(documents, [], "en", "fr", str(Path(models) / "google-t5--t5-small"))
+    return gather_in(root / variant, models, order)
+
+
+def gather_in(folder, models, order):
+    async def run():
+        async with open_services(Settings(data=folder, models=Path(models))) as services:
+            return await gather(services, order)
+
+    return asyncio.run(run())
+
+
+def with_wrong_words(texts, random, share=WRONG_SHARE):
     """They come from the same texts, so that none is foreign to the field."""
     words = [word for text in texts for word in WORD.findall(text) if _is_long(word)]
 
     def spoil(found):
-        is_spoiled = _is_long(found[0]) and random.random() < WRONG_SHARE
+        is_spoiled = _is_long(found[0]) and random.random() < share
         return random.choice(words) if is_spoiled else found[0]
 
     return [WORD.sub(spoil, text) for text in texts]

@@ -60,10 +60,7 @@ async def _deliveries(writer: Writer, order: Order) -> AsyncIterator[object]:
     projects = {
         id: Project(
             *await writer.read(learning.erased_digests, id),
-            [
-                Rule(it.unwanted, it.wanted, it.source)
-                for it in await writer.read(rules.all_of, by, id)
-            ],
+            [it.rule for it in await writer.read(rules.all_of, by, id)],
         )
         for id, by in await writer.read(training_material.projects, ids, held)
     }

@@ -17,6 +17,7 @@ from foreword_studies.training.gathering.gathered import Contributor, Correction
 from foreword_studies.training.gathering.judge import Judge
 from foreword_studies.training.gathering.material import Delivery, Material, Paper, Step
 from foreword_studies.training.gathering.passages import Passage, Sieve, passages_of
+from foreword_studies.training.gathering.strangeness import doubt_wording
 from foreword_studies.training.gathering.weighing import LEAST_TRUST, weigh
 from foreword_studies.training.gathering.witness import Testimony, Witness
 from foreword_studies.workers import PROBLEM, serve
@@ -27,8 +28,8 @@ MOST_ALIGNED = 200
 
 class Gatherer:
     def __init__(self, material: Material) -> None:
-        self._material, order = material, material.order
-        wanted = order.source_lang, order.target_lang
+        self._material, self.order = material, material.order
+        wanted = self.order.source_lang, self.order.target_lang
         self._papers = {
             paper.id: paper
             for paper in material.documents
@@ -48,15 +49,16 @@ class Gatherer:
         if steps:
             self._hear(steps[-1].id)
 
-    def finish(self) -> Gathered:
+    def finish(self, judge: Judge | None) -> Gathered:
         self._hear(math.inf)
-        material, order = self._material, self._material.order
+        material = self._material
         passages = [p for it in (*self._papers.values(), *material.memories) for p in self._in(it)]
         final = [passage for passage in passages if passage.is_final]
         contrasts = [each for passage in passages for each in contrasts_in(passage)]
         contrasts += self._ruled(final)
         weights = weigh(final, contrasts, material.ratings)
-        judge = Judge(order) if order.model_folder and order.target_lang else None
+        for person, doubt in doubt_wording(final, judge) if judge else ():
+            weights.doubts[person].append(doubt)
         # Somebody who trains on their own work alone has nobody to be trusted less than.
         doubts = weights.doubts if len(weights.doubts) > 1 else {}
 
@@ -151,7 +153,9 @@ def main() -> None:
             gatherers[0].follow(delivery.steps)
         else:
             try:
-                return {"gathered": gatherers[0].finish()}
+                order = gatherers[0].order
+                judge = Judge(order) if order.model_folder and order.target_lang else None
+                return {"gathered": gatherers[0].finish(judge)}
             except ModelError as error:
                 return {PROBLEM: str(error)}
         return {}
