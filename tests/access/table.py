@@ -281,6 +281,8 @@ TABLE = [
     Row(MAKER, "GET /studies/{study}/coding/codes/{code}"),
     Row(MAKER, "GET /studies/{study}/coding/coders"),
     Row(MAKER, "GET /studies/{study}/coding/agreement"),
+    Row(MAKER, "GET /api/studies/{study}/coding/sources"),
+    Row(MAKER, "PUT /api/studies/{study}/coding/sources"),
     Row(MAKER, "POST /api/studies/{study}/coding/draft"),
     Row(MAKER, "GET /api/studies/{study}/coding/draft"),
     Row(MAKER, "DELETE /api/studies/{study}/coding/draft"),

@@ -19,6 +19,9 @@ def test_a_codebook_is_drafted_changed_and_applied_by_two_coders_by_keyboard(ser
     page = context.new_page()
     keys = page.keyboard
     page.goto(server.url + me.pages)
+    for box in page.get_by_label("Open answer").all():
+        box.check()
+    page.get_by_role("button", name="Save the choice").press("Enter")
     page.get_by_label("Model").select_option(EMBEDDER)
     page.get_by_role("button", name="Draft", exact=True).click()
     titles = page.locator(".entries a.code-name")

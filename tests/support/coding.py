@@ -71,6 +71,12 @@ class Researcher(Desk):
         assert response.is_success, response.text
         return response.json() if response.content else None
 
+    def choose(self, *sources):
+        """By default, all that the study has."""
+        every = [each["source"] for each in self.ask("GET", "/sources")]
+        self.ask("PUT", "/sources", sources=sources or every)
+        return self
+
     def add(self, name, **more):
         return self.ask("POST", "/codes", name=name, **more)["id"]
 

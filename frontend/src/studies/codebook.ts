@@ -28,7 +28,8 @@ async function followDraft(): Promise<void> {
     const stage = STAGES[news?.stage];
     // Replacing the codebook would close a dialog in which somebody is typing.
     if (news?.stage && !stage && !document.querySelector("dialog[open]")) {
-      if (news.stage === "done") element("details").removeAttribute("open");
+      if (news.stage === "done")
+        for (const form of document.querySelectorAll("main details")) form.removeAttribute("open");
       await refresh();
       if (news.stage === "done") announce("The draft is ready.", true);
     } else if (stage && address()) {

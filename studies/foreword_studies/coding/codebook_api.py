@@ -3,7 +3,7 @@
 import secrets
 from typing import Annotated, Any
 
-from litestar import delete, get, patch, post
+from litestar import delete, get, patch, post, put
 from litestar.params import FromPath
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
@@ -16,7 +16,7 @@ from foreword_studies.coding.drafting import running
 from foreword_studies.coding.drafting.errand import News
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.store import records
-from foreword_studies.store.coding import codebook, coders
+from foreword_studies.store.coding import codebook, coders, material
 from foreword_studies.store.coding.coders import Coder, Key
 from foreword_studies.web.common import own_study
 
@@ -33,7 +33,11 @@ KINDS = {
 }
 Id = Annotated[str, Meta(max_length=200)]
 Name = Annotated[str, Meta(max_length=200)]
-Description = Annotated[str, Meta(max_length=2000)]
+Description = Annotated[str, Meta(max_length=codebook.DESCRIPTION_CHARACTERS)]
+
+
+class Choosing(Struct, forbid_unknown_fields=True):
+    sources: Annotated[list[Id], Meta(max_length=1000)]
 
 
 class Drafting(Struct, forbid_unknown_fields=True):
@@ -65,6 +69,17 @@ class Moving(Struct, forbid_unknown_fields=True):
 
 class Inviting(Struct, forbid_unknown_fields=True):
     name: Name
+
+
+@get(f"{API}/sources")
+async def list_sources(request: Asking, study_id: FromPath[str]) -> list[material.Source]:
+    return await (await own_study(request, study_id)).services.writer.read(material.sources)
+
+
+@put(f"{API}/sources", status_code=204)
+async def choose_sources(request: Asking, study_id: FromPath[str]) -> None:
+    writer = (await own_study(request, study_id)).services.writer
+    await writer.run(material.choose, (await json_body(request, Choosing)).sources)
 
 
 @post(f"{API}/draft", status_code=202)
@@ -134,7 +149,8 @@ async def invite(request: Asking, study_id: FromPath[str]) -> dict[str, Any]:
     fieldwork = await own_study(request, study_id)
     name = _named((await json_body(request, Inviting)).name)
     coder, key = Coder(secrets.token_hex(6), name, True, real_now()), secrets.token_hex(16)
-    await fieldwork.services.writer.run(coders.invite, coder, key)
+    services = fieldwork.services
+    await services.writer.run(coders.invite, coder, key, services.home.directory.accounts)
     return {"id": coder.id, "link": link_of(request, fieldwork, key)}
 
 
@@ -168,7 +184,7 @@ def _named(name: str) -> str:
 
 
 ROUTES = [
-    *(draft, drafting, stop_drafting, move_remarks),
+    *(list_sources, choose_sources, draft, drafting, stop_drafting, move_remarks),
     *(list_codes, add_code, change_code, merge_code, remove_code),
     *(invite, renew, revoke),
 ]

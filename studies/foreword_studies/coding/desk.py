@@ -1,6 +1,7 @@
 """Where one person codes: an invited coder by their link, or a researcher as themselves.
 
-These routes give no condition, nobody else's codes, and nothing of what the model put where.
+These routes give only the remarks that were chosen for coding. They give no condition, nobody
+else's codes, and nothing of what the model put where.
 """
 
 from datetime import datetime, timedelta
@@ -85,12 +86,13 @@ async def work(request: Asking, material_id: FromPath[str]) -> dict[str, Any]:
     desk = await _desk(request)
     writer, own = desk.fieldwork.services.writer, {"coder": desk.coder.id, "material": material_id}
     _, remarks = await writer.read(material.one, material_id)
-    marks = await writer.run(records.load, Done, **own)
+    marks, ids = await writer.run(records.load, Done, **own), {each.id for each in remarks}
+    codings = await writer.run(records.load, Coding, **own)
     return {
         "codes": await writer.read(codebook.entries),
         "remarks": [structs.replace(each, kind=KINDS[each.kind]) for each in remarks],
-        "codings": [_told(coding) for coding in await writer.run(records.load, Coding, **own)],
-        "is_done": any(mark.remarks >= len(remarks) for mark in marks),
+        "codings": [_told(it) for it in codings if it.remark is None or it.remark in ids],
+        "is_done": any(ids.issubset(mark.remarks) for mark in marks),
     }
 
 
@@ -102,7 +104,7 @@ async def give(request: Asking, material_id: FromPath[str], coding_id: CodingId)
     times = (giving.began_ms, giving.ended_ms)
     if giving.remark is not None:
         if not (remark := next((each for each in remarks if each.id == giving.remark), None)):
-            raise NotFoundError("That remark has been deleted. Reload the page.")
+            raise NotFoundError("That remark has been deleted, or is no longer coded. Reload the page.")
         times = (remark.began_ms, remark.ended_ms)
     elif it.document_id is None or times[0] is None or times[1] is None or times[0] > times[1]:
         raise BadInputError("Name a remark, or a stretch of a replay from began_ms to ended_ms.")
@@ -131,7 +133,7 @@ async def mark(request: Asking, material_id: FromPath[str]) -> None:
     if marking.is_done:
         if marking.remarks is not None and marking.remarks < len(remarks):
             raise BadInputError("This has gained a remark since you opened it. Reload the page.")
-        done = Done(coder.id, it.id, it.participant_id, real_now(), len(remarks))
+        done = Done(coder.id, it.id, it.participant_id, real_now(), tuple(r.id for r in remarks))
         await writer.run(coders.put_work, coder, done)
     else:
         await writer.run(records.remove, Done, coder=coder.id, material=it.id)
@@ -141,7 +143,9 @@ async def mark(request: Asking, material_id: FromPath[str]) -> None:
 async def log(request: Asking, material_id: FromPath[str]) -> Response[bytes]:
     fieldwork, _, base = desk = await _desk(request)
     run = await _run_of(desk, material_id)
-    clips, lines = structs.astuple(await spoken(fieldwork, run.participant_id, run.step))
+    is_heard = await fieldwork.services.writer.read(material.is_chosen, "speech")
+    said = await spoken(fieldwork, run.participant_id, run.step) if is_heard else Spoken([], [])
+    clips, lines = said.clips, said.lines
     for clip in clips:
         clip.url = f"{base}/{material_id}/recordings/{clip.url.rpartition('/')[2]}"
     # Only their times: the words come as remarks, without what a correction took out.
@@ -160,7 +164,8 @@ async def listen(
     run = await _run_of(desk, material_id)
     where = {"participant_id": run.participant_id, "step": run.step}
     recordings = await fieldwork.services.writer.run(records.load, Recording, **where)
-    if all(each.recording != number for each in recordings):
+    is_heard = await fieldwork.services.writer.read(material.is_chosen, "speech")
+    if not is_heard or all(each.recording != number for each in recordings):
         raise NotFoundError("This task has no such recording.")
     return play(request, Visit(fieldwork, fieldwork.people[run.participant_id]), number)
 
@@ -168,7 +173,7 @@ async def listen(
 async def _desk(request: Asking) -> Desk:
     if (key := request.path_params.get("key")) is None:
         fieldwork = await own_study(request, request.path_params["study_id"])
-        own = Coder(request.auth.id, request.auth.name, False, real_now())
+        own = Coder(request.auth.id, None, False, real_now())
         return Desk(fieldwork, own, f"/studies/{fieldwork.id}/coding/mine")
     fieldwork = await studies_of(request).by_alias(request.path_params["alias"])
     if not (coder := await fieldwork.services.writer.run(coders.with_key, key)):

@@ -37,7 +37,6 @@ async def show_codebook(request: Asking, study_id: FromPath[str]) -> Template:
         tallies=await services.writer.read(excerpts.tallies),
         sources=await services.writer.read(material.sources),
         models=models | {name: "Added" for name in added if name not in models},
-        kinds=KINDS,
     )
 
 
@@ -67,7 +66,8 @@ async def show_coders(request: Asking, study_id: FromPath[str]) -> Template:
     fieldwork = await own_study(request, study_id)
     standings = await fieldwork.services.writer.read(coders.standings)
     link = partial(link_of, request, fieldwork)
-    return await _page(request, fieldwork, "coders", standings=standings, link=link)
+    chosen = [it for it in await fieldwork.services.writer.read(material.sources) if it.is_chosen]
+    return await _page(request, fieldwork, "coders", standings=standings, link=link, chosen=chosen)
 
 
 @get(f"{PAGES}/agreement")
@@ -105,8 +105,9 @@ async def _page(request: Asking, fieldwork: Fieldwork, name: str, **context: Any
         f"studies/coding/{name}.html",
         fieldwork=fieldwork,
         codes={entry.id: entry for entry in await writer.read(codebook.entries)},
-        names={coder.id: coder.name for coder in await writer.run(records.load, coders.Coder)},
+        names=await writer.run(coders.names, fieldwork.services.home.directory.accounts),
         apart=APART,
+        kinds=KINDS,
         **context,
     )
 

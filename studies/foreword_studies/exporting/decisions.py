@@ -123,6 +123,7 @@ WITHHELD = {
     "transcript_lines": _SPEECH,
     **dict.fromkeys(("codes", "code_terms", "drafted_remarks", "coders", "codings"), _CODING),
     **dict.fromkeys(("coded_materials", "coding_agreement", "merged_codings"), _CODING),
+    "source_choices": "It says only what coders were shown",
     "coding_analyses": "It is the server's own bookkeeping",
     "notes": "They are the experimenters' remarks on people",
     "redactions": "It names what is redacted",

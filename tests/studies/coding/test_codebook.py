@@ -17,7 +17,7 @@ def test_a_draft_is_model_labelled_and_drafting_again_keeps_what_people_did(serv
     study = add_asking_study(server, len(ANSWERS[0]))
     first, _ = (answering(server, study, answers, "publication") for answers in ANSWERS)
     server.http.post(f"/api/studies/{study}/notes", json={"text": "The room was cold."})
-    me = Researcher(server, study)
+    me = Researcher(server, study).choose()
     assert me.draft(sources=["answer"])["stage"] == "done"
     codes, before = me.codes(), me.sql(PLACES)
     assert len(before) == len(dict(before)) == 26
@@ -59,7 +59,7 @@ def test_withdrawal_and_deletion_take_the_words_out_of_titles_even_confirmed_one
         server.http.post(f"/api/studies/{study}/notes", json={"text": f"{each} quokka."}).json()
         for each in ("Saw a", "Drew a", "Fed the")
     ]
-    me = Researcher(server, study)
+    me = Researcher(server, study).choose()
     me.draft()
     colleague = me.invite("Second")
     [code] = [id for id, code in me.codes().items() if "zymurgy" in code["title"]][:1]
@@ -87,7 +87,8 @@ def test_withdrawal_and_deletion_take_the_words_out_of_titles_even_confirmed_one
 @pytest.fixture(scope="module")
 def small(server):
     study = add_asking_study(server, 2)
-    return Researcher(server, study), answering(server, study, ["Slow.", "Wrong."]).id
+    person = answering(server, study, ["Slow.", "Wrong."])
+    return Researcher(server, study).choose(), person.id
 
 
 def test_merging_keeps_what_was_coded_and_deleting_takes_its_own(small):
@@ -110,8 +111,9 @@ def test_merging_keeps_what_was_coded_and_deleting_takes_its_own(small):
 
 def test_what_would_break_the_codebook_is_refused_with_a_reason(small):
     me, _ = small
-    theme, other = me.add("<b>Theme</b>"), me.add("Other")
-    child = me.add("Child", parent=theme)
+    theme, other = me.add("<b>Theme</b>"), me.add("Other", description="o" * 1000)
+    child = me.add("Café", parent=theme, description="c" * 1000)
+    me.ask("PATCH", f"/codes/{other}", name="OTHER")
     before = me.codes()
     for method, path, body, reason in [
         ("POST", "/codes", {"name": " "}, "blank"),
@@ -120,6 +122,10 @@ def test_what_would_break_the_codebook_is_refused_with_a_reason(small):
         ("PATCH", f"/codes/{theme}", {"parent": other}, "has subthemes"),
         ("POST", f"/codes/{theme}/merge", {"into": child}, "subtheme of its own"),
         ("POST", f"/codes/{theme}/merge", {"into": "none"}, "no longer"),
+        ("POST", "/codes", {"name": " other ", "parent": theme}, "“OTHER” already"),
+        ("PATCH", f"/codes/{other}", {"name": "cafe\u0301"}, "“Café” already"),
+        ("POST", f"/codes/{child}/merge", {"into": other}, "have 2,001 characters"),
+        ("PUT", "/sources", {"sources": ["answer"]}, "closing.open0"),
         ("POST", "/draft", {"sources": ["speech"]}, "nothing to draft"),
     ]:
         response = me.send(method, path, **body)

@@ -4,8 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.accounts import member
 from tests.support.aloud import Speaker, add_aloud_study
-from tests.support.coding import CONDITIONS, Researcher, add_asking_study, open_questions
+from tests.support.coding import CONDITIONS, Desk, Researcher, add_asking_study, answering, open_questions
 from tests.support.server import eventually
 from tests.support.sounds import speech
 
@@ -23,7 +24,7 @@ def scene(server):
     person = Speaker(server, study).begin()
     person.client.edit(0, "The river runs.")
     person.say(speech()).finish().complete(q1="It was slow.", q2="It was kind.")
-    me = Researcher(server, study)
+    me = Researcher(server, study).choose()
     eventually(lambda: "Transcribed\n" in server.http.get(f"/studies/{study}/transcripts").text)
     path = f"{person.api}/recordings/1/lines/1"
     heard = server.http.put(path, json={"text": CORRECTED}).raise_for_status().json()["heard"]
@@ -124,3 +125,58 @@ def test_a_coding_needs_a_place_in_its_material(scene):
         ("nothing", stretch),
     ]:
         assert me.put(material, code, **place).is_client_error
+
+
+def test_a_coder_gets_only_the_remarks_that_were_chosen(server):
+    study = add_asking_study(server, 2)
+    sheet = answering(server, study, ["It was slow.", "A midwife in Leeds."]).id
+    note = {"text": "Has a stammer.", "participant_id": sheet}
+    server.http.post(f"/api/studies/{study}/notes", json=note).raise_for_status()
+    me = Researcher(server, study)
+    code, coder = me.add("Speed"), me.invite("Second")
+
+    def shown():
+        sent = "".join(coder.http.get(f"{coder.base}/{sheet}{it}").text for it in ("", "/work"))
+        return [word for word in ("slow", "midwife", "stammer") if word in sent]
+
+    assert shown() == []
+    assert "What is coded" in me.send("POST", "/draft").json()["detail"]
+    me.choose("closing.open0")
+    assert shown() == ["slow"]
+    [remark] = coder.work(sheet)["remarks"]
+    given = coder.give(sheet, code, remark=remark["id"])
+    coder.finish(sheet)
+
+    me.choose("closing.open1")  # As many remarks as before, but nobody has read this one.
+    work = coder.work(sheet)
+    assert (shown(), work["codings"], work["is_done"]) == (["midwife"], [], False)
+    assert "0 of 2 done" in coder.http.get(coder.base).text
+    assert coder.put(sheet, code, remark=remark["id"]).status_code == 404
+    me.choose("closing.open0")
+    work = coder.work(sheet)
+    assert (work["codings"], work["is_done"]) == ([given], True)
+
+
+def test_the_sound_goes_with_what_was_said_during_a_task(scene):
+    coder = scene.me.invite("Unhearing")
+    scene.me.choose("note")
+    log, work, sound = (
+        coder.http.get(f"{coder.base}/{scene.task}/{end}") for end in ("log", "work", "recordings/1")
+    )
+    scene.me.choose()
+    assert ("recordings" in log.text, work.json()["remarks"], sound.status_code) == (False, [], 404)
+    assert "recordings" in coder.http.get(f"{coder.base}/{scene.task}/log").text
+
+
+def test_the_work_of_a_removed_account_stays_and_its_name_does_not(server):
+    colleague = member(server, "owner", "Zymurgist")
+    study = add_asking_study(server, 1)
+    sheet = answering(server, study, ["It was slow."]).id
+    me = Researcher(server, study).choose()
+    Desk(colleague, me.base).finish(sheet)
+    assert "Zymurgist" in me.page("/coders")
+    assert me.send("POST", "/coders", name="zymurgist").status_code == 400
+    server.http.delete(f"/api/people/{colleague.id}").raise_for_status()
+    assert f"Removed account {colleague.id[:4]}" in me.page("/coders")
+    assert me.sql("SELECT name, material FROM coders, coded_materials") == [[None, sheet]]
+    assert not server.holds("Zymurgist", f"studies/{study}")

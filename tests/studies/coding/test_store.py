@@ -45,22 +45,24 @@ def db():
         times = {"began_at": at(second), "ended_at": at(second + 1)}
         said = {"line": line, "step": step, "heard": f"Line {line}", "words": "[]"}
         insert(db, "transcript_lines", participant_id="p", recording=0, **said, **times)
+    material.choose(db, list(material.WHOLE_KINDS))
     return db
 
 
 def drafted(db):
     """All in one theme, with a term from the first remark."""
-    remarks = json.loads(drafts.unsettled(db, ["speech", "review", "interview"]))
+    read = drafts.unsettled(db, ["speech", "review", "interview"])
+    remarks = sorted(json.loads(read), key=lambda remark: remark[1])
     tables = {
         "codes": [{"id": "new", "position": 1, "model": "m"}],
         "code_terms": [{"code": "new", "rank": 1, "term": "word", "remark": remarks[0][0]}],
         "drafted_remarks": [{"remark": id, "code": "new"} for id, _ in remarks],
     }
-    return {name: json.dumps(rows) for name, rows in tables.items()}
+    return read, {name: json.dumps(rows) for name, rows in tables.items()}
 
 
 def test_each_excerpt_has_the_condition_of_the_moment_that_it_is_about(db):
-    drafts.replace(db, drafted(db), NOW)
+    drafts.replace(db, *drafted(db), NOW)
     found = {each.text: each.condition for each in excerpts.of_code(db, "new", 1)[1]}
     assert found == {"Line 0": "a", "Line 1": "b", "Line 2": "b", "Line 3": None}
     assert [each.kind for each in material.one(db, "d")[1]] == ["speech", "review", "speech"]
@@ -68,24 +70,25 @@ def test_each_excerpt_has_the_condition_of_the_moment_that_it_is_about(db):
 
 
 def test_nothing_is_stored_of_somebody_who_withdrew_while_the_draft_was_made(db):
-    tables = drafted(db)
+    read, tables = drafted(db)
     db.execute("UPDATE participants SET status = 'withdrawn'")
-    drafts.replace(db, tables, NOW)
+    drafts.replace(db, read, tables, NOW)
     assert [db.execute(f"FROM {table}").fetchall() for table in tables] == [[], [], []]
 
 
 def test_a_theme_that_was_confirmed_while_the_draft_was_made_keeps_its_remarks(db):
-    tables = drafted(db)
-    drafts.replace(db, {name: rows.replace("new", "old") for name, rows in tables.items()}, NOW)
+    read, tables = drafted(db)
+    earlier = {name: rows.replace("new", "old") for name, rows in tables.items()}
+    drafts.replace(db, read, earlier, NOW)
     codebook.change(db, "old", {}, NOW)
-    drafts.replace(db, tables, NOW)
+    drafts.replace(db, read, tables, NOW)
     assert [(entry.id, entry.title) for entry in codebook.entries(db)] == [("old", "word")]
     assert excerpts.tallies(db)["old"].drafted == 4
 
 
 @pytest.mark.parametrize("losing", ["deleted", "merged", "moved"])
 def test_a_theme_that_loses_a_subtheme_is_kept_and_stays_model_labelled(db, losing):
-    drafts.replace(db, drafted(db), NOW)
+    drafts.replace(db, *drafted(db), NOW)
     insert(db, "codes", id="sub", parent="new", model="m", created_at=NOW)
     other = codebook.add(db, "Other", "", None, NOW)
     if losing == "deleted":
@@ -94,7 +97,7 @@ def test_a_theme_that_loses_a_subtheme_is_kept_and_stays_model_labelled(db, losi
         codebook.merge(db, "sub", other, NOW)
     else:
         codebook.change(db, "sub", {"parent": other}, NOW)
-    drafts.replace(db, dict.fromkeys(("codes", "code_terms", "drafted_remarks"), "[]"), NOW)
+    drafts.replace(db, b"[]", dict.fromkeys(("codes", "code_terms", "drafted_remarks"), "[]"), NOW)
     assert [entry.id for entry in codebook.entries(db) if entry.model_labelled] == ["new"]
 
 
@@ -105,7 +108,7 @@ def test_a_name_leaves_a_title_when_the_last_remark_that_has_it_is_reworded(db):
     insert(db, "comments", id="c", participant_id="p", document_id="d", text=said)
     insert(db, "codes", id="theme", model="m")
     db.execute(
-        f"""INSERT INTO code_terms {material.WITH_VIEWS} SELECT 'theme', rank, term, id, 'p'
+        f"""INSERT INTO code_terms {material.WITH_VIEWS} SELECT 'theme', rank, term, id, 'p', source
         FROM remarks, (VALUES (1, 'ann'), (2, 'cannot')) terms(rank, term) WHERE text = ?""",
         [said],
     )
@@ -115,3 +118,32 @@ def test_a_name_leaves_a_title_when_the_last_remark_that_has_it_is_reworded(db):
     assert codebook.entries(db)[0].title == "ann, cannot"
     reviews.put_comment(db, structs.replace(comment, text=reworded))
     assert codebook.entries(db)[0].title == "cannot"
+
+
+@pytest.mark.parametrize(("corrected", "title"), [("A sword", "Untitled"), ("Word, “é”", "word")])
+def test_a_word_that_was_corrected_while_the_draft_was_made_is_in_no_title(db, corrected, title):
+    speech.correct(db, "p", 0, 0, "A word", NOW)
+    read, tables = drafted(db)
+    speech.correct(db, "p", 0, 0, corrected, NOW)
+    drafts.replace(db, read, tables, NOW)
+    assert [entry.title for entry in codebook.entries(db)] == [title]
+    assert len(db.execute("FROM code_terms").fetchall()) == (title == "word")
+
+
+def test_a_title_has_only_words_of_the_remarks_that_are_coded_now(db):
+    drafts.replace(db, *drafted(db), NOW)
+    for chosen, title in ((["review"], "Untitled"), ([], "Untitled"), (["speech"], "word")):
+        material.choose(db, chosen)
+        assert [entry.title for entry in codebook.entries(db)] == [title]
+
+
+def test_until_the_researcher_chooses_only_what_was_said_about_a_task_is_coded(db):
+    db.execute("DELETE FROM source_choices")
+    assert [each.kind for each in material.one(db, "d")[1]] == ["speech", "review", "speech"]
+    assert material.one(db, "p")[1] == []
+
+
+def test_a_title_of_the_model_that_is_taken_gets_a_number(db):
+    codebook.add(db, "Word", "", None, NOW)
+    drafts.replace(db, *drafted(db), NOW)
+    assert [entry.title for entry in codebook.entries(db)] == ["Word", "word (2)"]

@@ -54,12 +54,12 @@ async def _run(
 ) -> None:
     try:
         async with _one_at_a_time:
-            remarks = msgspec.Raw(await services.writer.read(drafts.unsettled, sources))
-            shelf = str(services.models.shelf.root)
+            read = await services.writer.read(drafts.unsettled, sources)
+            remarks, shelf = msgspec.Raw(read), str(services.models.shelf.root)
             errand = {"shelf": shelf, "model": model, "themes": themes, "remarks": remarks}
             with worker("foreword_studies.coding.drafting.worker") as child:
                 tables = await asyncio.to_thread(_follow, child, msgspec.json.encode(errand), job)
-            await services.writer.run(drafts.replace, tables, real_now())
+            await services.writer.run(drafts.replace, read, tables, real_now())
         job.news = News("done", 100)
     except (ForewordError, ModelError) as error:
         job.news = News("failed", problem=str(error))

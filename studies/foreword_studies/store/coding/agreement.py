@@ -22,15 +22,15 @@ _SHEETS = f"""{WITH_VIEWS}, {DONE}, sheets AS (
     ) USING (id)
     LEFT JOIN (
         SELECT material AS id, list(struct_pack(
-            remark := remarks.id, began_ms := epoch_ms(began_at), ended_ms := epoch_ms(ended_at)
-        ) ORDER BY remarks.id) AS said
-        FROM remarks GROUP BY material
+            remark := chosen.id, began_ms := epoch_ms(began_at), ended_ms := epoch_ms(ended_at)
+        ) ORDER BY chosen.id) AS said
+        FROM chosen GROUP BY material
     ) USING (id)
     LEFT JOIN (
         SELECT material AS id, list(struct_pack(
             coder, code, remark, began_ms := epoch_ms(began_at), ended_ms := epoch_ms(ended_at)
-        ) ORDER BY coder, codings.id) AS given
-        FROM codings SEMI JOIN done USING (coder, material) GROUP BY material
+        ) ORDER BY coder, chosen_codings.id) AS given
+        FROM chosen_codings SEMI JOIN done USING (coder, material) GROUP BY material
     ) USING (id)
 ), line AS (
     SELECT json_object(

@@ -1,6 +1,7 @@
 """Themes and their subthemes, and what a researcher does to them."""
 
 import secrets
+import unicodedata
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
@@ -12,6 +13,7 @@ from foreword_studies.store.coding.material import found
 from foreword_studies.store.records import Record
 
 MAX_CODES = 500
+DESCRIPTION_CHARACTERS = 2000
 GONE = "That code is no longer in the codebook. Reload the page."
 
 
@@ -52,6 +54,7 @@ def code_of(db: DuckDBPyConnection, id: str) -> Code:
 
 def add(db: DuckDBPyConnection, name: str, about: str, parent: str | None, at: datetime) -> str:
     check_room(db, 1)
+    _check_name(db, name)
     code = Code(secrets.token_hex(6), parent, last_position(db) + 1, name, about, None, at, at)
     _check_parent(db, code)
     records.put(db, code)
@@ -69,6 +72,8 @@ def change(db: DuckDBPyConnection, id: str, changes: dict[str, str | None], at: 
     if code.name == next(entry.title for entry in entries(db) if entry.id == id):
         # The model's words stay tied to those who said them, and go if they withdraw.
         code = structs.replace(code, name=before.name)
+    elif code.name is not None:
+        _check_name(db, code.name, id)
     if code.name is not None:
         db.execute("DELETE FROM code_terms WHERE code = ?", [id])
     records.put(db, code)
@@ -80,6 +85,11 @@ def merge(db: DuckDBPyConnection, id: str, into: str, at: datetime) -> None:
     if id in (kept.id, kept.parent):
         raise BadInputError("A theme cannot be merged into itself, or into a subtheme of its own.")
     about = "\n".join(filter(None, dict.fromkeys((kept.description, code.description))))
+    if len(about) > DESCRIPTION_CHARACTERS:
+        raise BadInputError(
+            f"Together their descriptions have {len(about):,} characters, and one may have "
+            f"{DESCRIPTION_CHARACTERS:,}. Shorten either, and merge again."
+        )
     since = min(code.created_at, kept.created_at)
     records.put(db, structs.replace(kept, description=about, created_at=since, confirmed_at=at))
     db.execute("UPDATE codes SET parent = ? WHERE parent = ?", [kept.parent or kept.id, id])
@@ -137,6 +147,21 @@ def check_room(db: DuckDBPyConnection, more: int) -> None:
 
 def last_position(db: DuckDBPyConnection) -> int:
     return int(db.execute("SELECT coalesce(max(position), 0) FROM codes").fetchall()[0][0])
+
+
+def folded(name: str) -> str:
+    """Names that read the same are the same."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _check_name(db: DuckDBPyConnection, name: str, own: str | None = None) -> None:
+    """In the whole codebook, since a lane, a chip or a dispute shows a subtheme by itself."""
+    for entry in entries(db):
+        if entry.id != own and folded(entry.title) == folded(name):
+            raise BadInputError(
+                f"There is a code called “{entry.title}” already. Choose another name, or merge "
+                "the two."
+            )
 
 
 def _prune(db: DuckDBPyConnection, theme: str | None, at: datetime) -> None:

@@ -1,13 +1,15 @@
 """Who codes, and what each has coded."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
+from foreword.accounts import Account
 from foreword.errors import BadInputError
 from foreword_studies.store import records
-from foreword_studies.store.coding.codebook import code_of
+from foreword_studies.store.coding.codebook import code_of, folded
 from foreword_studies.store.coding.material import DONE, found
 from foreword_studies.store.records import Record
 
@@ -19,7 +21,8 @@ class Coder(Record, frozen=True):
     table, unique = "coders", ("id",)
 
     id: str
-    name: str
+    name: str | None
+    """None for an account, whose name is kept in one place, so that it goes with the account."""
     is_invited: bool
     added_at: datetime
 
@@ -54,23 +57,34 @@ class Done(Record, frozen=True):
     material: str
     participant_id: str | None
     done_at: datetime
-    remarks: int
+    remarks: tuple[str, ...]
+    """The ids of those that it had."""
 
 
 class Standing(Struct):
     id: str
-    name: str
     is_invited: bool
     key: str | None
     codings: int
     done: int
 
 
-def invite(db: DuckDBPyConnection, coder: Coder, key: str) -> None:
-    others = records.load(db, Coder)
+def names(db: DuckDBPyConnection, accounts: Mapping[str, Account]) -> dict[str, str]:
+    """By id."""
+    return {
+        it.id: it.name
+        or (account.name if (account := accounts.get(it.id)) else f"Removed account {it.id[:4]}")
+        for it in records.load(db, Coder)
+    }
+
+
+def invite(
+    db: DuckDBPyConnection, coder: Coder, key: str, accounts: Mapping[str, Account]
+) -> None:
+    others = names(db, accounts).values()
     if len(others) >= MAX_CODERS:
         raise BadInputError(f"A study may have {MAX_CODERS} coders.")
-    if any(other.name.casefold() == coder.name.casefold() for other in others):
+    if folded(coder.name or "") in map(folded, others):
         raise BadInputError(f"There is a coder called {coder.name} already. Choose another name.")
     records.put(db, coder, Key(coder.id, key))
 

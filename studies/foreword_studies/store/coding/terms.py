@@ -18,8 +18,12 @@ def terms_of(text: str) -> set[str]:
 
 def follow_rewording(db: DuckDBPyConnection, text: str, *key: object) -> None:
     """What a correction takes out may be a name. `key` is as for `forget_remark`."""
+    [(remark,)] = db.execute("SELECT md5(?)[:16]", [" ".join(map(str, key))]).fetchall()
+    keep_only_terms_of(db, remark, text)
+
+
+def keep_only_terms_of(db: DuckDBPyConnection, remark: str, text: str) -> None:
     db.execute(
-        """DELETE FROM code_terms
-        WHERE remark = md5(?)[:16] AND NOT list_contains(?::VARCHAR[], term)""",
-        [" ".join(map(str, key)), list(terms_of(text))],
+        "DELETE FROM code_terms WHERE remark = ? AND NOT list_contains(?::VARCHAR[], term)",
+        [remark, list(terms_of(text))],
     )

@@ -440,7 +440,13 @@ CREATE TABLE code_terms (
     rank INTEGER NOT NULL,
     term VARCHAR NOT NULL,
     remark VARCHAR NOT NULL,
-    participant_id VARCHAR
+    participant_id VARCHAR,
+    source VARCHAR
+);
+
+CREATE TABLE source_choices (
+    source VARCHAR NOT NULL,
+    is_chosen BOOLEAN NOT NULL
 );
 
 CREATE TABLE drafted_remarks (
@@ -454,7 +460,7 @@ CREATE TABLE drafted_remarks (
 
 CREATE TABLE coders (
     id VARCHAR NOT NULL,
-    name VARCHAR NOT NULL,
+    name VARCHAR,
     is_invited BOOLEAN NOT NULL,
     added_at TIMESTAMP NOT NULL
 );
@@ -481,7 +487,7 @@ CREATE TABLE coded_materials (
     material VARCHAR NOT NULL,
     participant_id VARCHAR,
     done_at TIMESTAMP NOT NULL,
-    remarks INTEGER NOT NULL
+    remarks JSON NOT NULL
 );
 
 CREATE TABLE coding_agreement (

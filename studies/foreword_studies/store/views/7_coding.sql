@@ -55,19 +55,32 @@ FROM said
 JOIN materials ON materials.id = coalesce(said.document_id, said.participant_id, 'study')
 WHERE trim(text) <> '';
 
+CREATE VIEW coded_sources AS
+SELECT source FROM source_choices WHERE is_chosen
+UNION ALL
+SELECT unnest(['speech', 'review', 'comment']) WHERE NOT EXISTS (FROM source_choices);
+
 CREATE VIEW codebook AS
 WITH titles AS (
     SELECT code, string_agg(term, ', ' ORDER BY rank) AS terms
-    FROM (SELECT DISTINCT code, rank, term FROM code_terms) GROUP BY code
+    FROM (SELECT DISTINCT code, rank, term FROM code_terms SEMI JOIN coded_sources USING (source))
+    GROUP BY code
+), titled AS (
+    -- The model's titles can come out alike, or become so as they lose terms.
+    SELECT codes.*, coalesce(name, terms, 'Untitled') AS words, row_number() OVER (
+        PARTITION BY lower(words) ORDER BY name IS NULL, created_at, position, id
+    ) AS namesake
+    FROM codes LEFT JOIN titles ON code = id
 )
 SELECT own.id, own.parent, coalesce(own.parent, own.id) AS theme,
     row_number() OVER (
         ORDER BY coalesce(above.position, own.position), coalesce(own.parent, own.id),
             own.parent IS NOT NULL, own.position
     ) AS position,
-    coalesce(own.name, terms, 'Untitled') AS title, coalesce(own.description, '') AS description,
+    words || if(namesake > 1, ' (' || namesake || ')', '') AS title,
+    coalesce(own.description, '') AS description,
     own.model IS NOT NULL AND own.confirmed_at IS NULL AS model_labelled
-FROM codes own LEFT JOIN codes above ON above.id = own.parent LEFT JOIN titles ON code = own.id;
+FROM titled own LEFT JOIN codes above ON above.id = own.parent;
 
 CREATE VIEW excerpts AS
 WITH given AS (
