@@ -1,6 +1,7 @@
 """A child process that answers each line of JSON with a line of rows, by table."""
 
 import asyncio
+import gc
 import os
 import subprocess
 import sys
@@ -61,11 +62,17 @@ async def ask_once(module: str, job: object, purpose: str) -> dict[str, str]:
 def serve(kind: type[T], work: Callable[[T], Mapping[str, object]]) -> None:
     """The child's side, until the parent closes the pipe."""
     answers, sys.stdout = sys.stdout.buffer, sys.stderr  # A library may print.
+    spare_the_collector()
     for line in sys.stdin.buffer:
         tables = work(msgspec.json.decode(line, type=kind))
         # What is left to the hook is NumPy's.
         answers.write(msgspec.json.encode(tables, enc_hook=lambda value: value.tolist()) + b"\n")
         answers.flush()
+
+
+def spare_the_collector() -> None:
+    """Rows make no cycles, and by default they would be searched for those over and over."""
+    gc.set_threshold(200_000)
 
 
 def _bury(child: Worker) -> None:

@@ -15,6 +15,12 @@ DESIGNS = {
     "within": ("scales", lambda seed, effect: planted(seed, effect)),
     "between": ("scales", lambda seed, effect: planted(seed, effect, 16, 6, is_within=False)),
     "four-sources": ("scales", lambda seed, effect: planted(seed, effect, 24, 4, is_within=False)),
+    "two-sources": ("scales", lambda seed, effect: planted(seed, effect, 48, 2, is_within=False)),
+    "four-raters": ("scales", lambda seed, effect: planted(seed, effect, raters=4)),
+    "four-sources-pairs": (
+        "pairwise",
+        lambda seed, effect: as_pairs(*planted(seed, effect, 24, 4)),
+    ),
     "pairs": ("pairwise", lambda seed, effect: as_pairs(*planted(seed, effect))),
 }
 

@@ -26,6 +26,8 @@ def test_only_the_swayed_rater_gets_a_lesson_and_both_are_debriefed(judged):
     _, _, swayed, pages = judged
     for words in ("Lowers it by", "Makes almost no difference", "Example 5", "−2.00"):
         assert words in pages["lesson"]
+    assert "−2.00 points, and was much the same in every pair" in pages["lesson"]
+    assert "Too few to tell" not in pages["fair"] + pages["swayed"]
     assert "<i>" not in pages["lesson"]
     assert all("chance gave each label" in pages[who] for who in ("fair", "swayed"))
     assert "Example" not in swayed.page("/lesson")
@@ -42,7 +44,7 @@ def test_labels_come_after_blind_ratings_and_never_twice_on_a_text(judged):
 def test_the_tables_and_the_tab_have_the_gaps_and_the_results_do_not(server, judged):
     made = judged[0]
     [[gaps, change, counted, labelled]] = server.sql(
-        """SELECT (SELECT list((rater, purpose, gap, high < 0, coached, debriefed)::VARCHAR
+        """SELECT (SELECT list((rater, purpose, gap, is_clear, coached, debriefed)::VARCHAR
                 ORDER BY rater, purpose DESC) FROM fairness_gaps),
             (SELECT list((whom, gap, is_selected)::VARCHAR ORDER BY whom) FROM fairness_summary
                 WHERE measure = 'change'),
@@ -61,6 +63,7 @@ def test_the_tables_and_the_tab_have_the_gaps_and_the_results_do_not(server, jud
     assert (counted, labelled) == (8, 56)
     tab = server.http.get(f"{made.page}/fairness").text
     assert "−2.00" in tab
+    assert "−2.00 to −2.00" not in tab
     assert "Example" not in tab
 
 

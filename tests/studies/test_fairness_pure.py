@@ -10,9 +10,11 @@ from scipy.special import expit
 
 from foreword_models.aggregation.small_samples import randomised
 from foreword_studies.rating.fairness import teaching, tutor
+from foreword_studies.rating.fairness.gaps import Gap
 from foreword_studies.rating.fairness.lesson import Case, Judged
 from foreword_studies.rating.fairness.matching import Candidate, deal
 from foreword_studies.rating.fairness.setting import objection, standing
+from foreword_studies.rating.fairness.wording import Units
 from foreword_studies.rating.scheme import Criterion, Mark, Scheme
 from tests.support.leaning import LABELS, Crowd, lean_removed
 
@@ -48,6 +50,17 @@ def test_the_interval_excludes_zero_just_when_flipping_signs_does(seed):
     assert (found.low > 0) == ((sums >= differences.sum() - 1e-9).mean() <= 0.025)
     assert randomised(-differences).high == -found.low
     assert randomised(differences[:5]).low is None
+
+
+@pytest.mark.parametrize(
+    ("pairs", "gap", "is_clear"), [(6, 1 / 3, True), (5, 1, False), (9, 0, False)]
+)
+def test_no_interval_is_without_width(pairs, gap, is_clear):
+    differences = np.arange(pairs) / 10 + gap - np.arange(pairs) / 10
+    assert randomised(differences)[1:] == (None, None)
+    assert Gap(pairs, 0, 0, *randomised(differences)).is_clear == is_clear
+    units = Units(Scheme("categories", (TWO,)))
+    assert (units.ends(0.501, 0.504), units.ends(0.5, 0.6)) == ([], ["+50", "+60"])
 
 
 def test_pairs_are_matched_and_a_second_rater_gets_the_other_labels():

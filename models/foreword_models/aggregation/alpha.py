@@ -6,7 +6,15 @@ from itertools import compress
 
 import numpy as np
 
-from foreword_models.aggregation.arrays import Codes, Numbers, encode, joined, run_starts, sums
+from foreword_models.aggregation.arrays import (
+    Codes,
+    Flags,
+    Numbers,
+    encode,
+    joined,
+    run_starts,
+    sums,
+)
 from foreword_models.aggregation.errors import AggregationError
 from foreword_models.aggregation.intervals import RESAMPLES, Estimate, bootstrap
 from foreword_models.aggregation.methods import Level
@@ -32,8 +40,9 @@ def alpha(
     are not independent, `groups` gives each its group, and whole groups are drawn.
     """
     cells, copies = votes.cells, (votes.per_item > 1).astype(np.int64)
-    if resamples and groups is None and len(votes.items) > MANY_ITEMS:
-        copies = _alike_together(votes, copies)
+    group = np.arange(len(copies)) if groups is None else _groups(votes, groups, copies > 0)
+    if resamples and len(votes.items) > MANY_ITEMS:
+        copies = _alike_together(votes, group, copies)
     paired = copies > 0
     kept = paired[cells.item]
     item, ratings = (np.cumsum(paired) - 1)[cells.item[kept]], votes.per_item[paired]
@@ -56,19 +65,28 @@ def alpha(
 
     if groups is None:
         return bootstrap(statistic, copies[paired], resamples, seed)
-    names, group = encode([groups[name] for name in compress(votes.items, paired)])
-    return bootstrap(lambda drawn: statistic(drawn[group]), len(names), resamples, seed)
+    _, first, group = np.unique(group[paired], return_index=True, return_inverse=True)
+    return bootstrap(lambda drawn: statistic(drawn[group]), copies[paired][first], resamples, seed)
 
 
-def _alike_together(votes: Votes, copies: Codes) -> Codes:
-    """One item stands for all that have the same counts, which a 64-bit hash tells."""
-    cells = votes.cells
-    marks = np.random.default_rng(0).integers(2**62, size=len(votes.labels))
+def _groups(votes: Votes, groups: Mapping[str, str], paired: Flags) -> Codes:
+    group = np.zeros(len(paired), np.int64)
+    group[paired] = encode([groups[name] for name in compress(votes.items, paired.tolist())])[1]
+    return group
+
+
+def _alike_together(votes: Votes, group: Codes, copies: Codes) -> Codes:
+    """One group stands for all whose items have the same counts, which a 64-bit hash tells."""
+    cells, random = votes.cells, np.random.default_rng(0)
+    marks = random.integers(2**62, size=len(votes.labels))
     hashes = np.add.reduceat(marks[cells.label] * cells.votes, run_starts(cells.item))
-    _, first, counts = np.unique(hashes, return_index=True, return_counts=True)
-    together = np.zeros_like(copies)
+    kinds, kind = np.unique(hashes, return_inverse=True)
+    of_groups = np.zeros(group.max() + 1, np.int64)
+    np.add.at(of_groups, group, random.integers(2**62, size=len(kinds))[kind] * copies)
+    _, first, counts = np.unique(of_groups, return_index=True, return_counts=True)
+    together = np.zeros_like(of_groups)
     together[first] = counts
-    return together * copies
+    return together[group] * copies
 
 
 def _nominal(item: Codes, count: Numbers, ratings: Codes) -> Disagreement:

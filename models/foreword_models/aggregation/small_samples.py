@@ -6,6 +6,8 @@ from foreword_models.aggregation.arrays import Numbers
 from foreword_models.aggregation.intervals import CONFIDENCE, Estimate
 
 TAIL = (1 - CONFIDENCE) / 2
+ROUNDING = 1e-8
+"""Values that are all equal are a coincidence, and no ground for an interval without width."""
 
 
 def student(values: Numbers) -> Estimate:
@@ -39,4 +41,4 @@ def randomised(differences: Numbers) -> Estimate:
         return Estimate(mean)
     below = counts[is_some][order].cumsum()
     low, high = means[order][below.searchsorted([outside, below[-1] + 1 - outside])].tolist()
-    return Estimate(mean, low, high)
+    return Estimate(mean, low, high) if high - low > ROUNDING else Estimate(mean)

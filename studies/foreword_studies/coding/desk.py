@@ -104,7 +104,9 @@ async def give(request: Asking, material_id: FromPath[str], coding_id: CodingId)
     times = (giving.began_ms, giving.ended_ms)
     if giving.remark is not None:
         if not (remark := next((each for each in remarks if each.id == giving.remark), None)):
-            raise NotFoundError("That remark has been deleted, or is no longer coded. Reload the page.")
+            raise NotFoundError(
+                "That remark has been deleted, or is no longer coded. Reload the page."
+            )
         times = (remark.began_ms, remark.ended_ms)
     elif it.document_id is None or times[0] is None or times[1] is None or times[0] > times[1]:
         raise BadInputError("Name a remark, or a stretch of a replay from began_ms to ended_ms.")

@@ -83,7 +83,7 @@ PUBLISHED = {
     "rating_items": Decision(
         "round_id item role family participant_id document_id segment author focus answer_by",
         "system",
-        "name text source facts answer rivals",
+        "name text source facts answer rivals is_set_aside",
     ),
     "raters": Decision(
         "round_id rater status guidelines qualification excluded",

@@ -109,7 +109,7 @@ def store(
     if is_claimed:
         for table in analysis.tables:
             db.execute(f"DELETE FROM {table} WHERE round_id = ?", [round_id])
-            insert_json(db, table, tables.get(table, "[]"))
+            insert_json(db, table, tables.get(table, "[]"), round_id=round_id)
     return bool(is_claimed)
 
 

@@ -108,13 +108,16 @@ def store(db: DuckDBPyConnection, recipe: str, batch: Batch, tables: dict[str, s
         insert_json(db, table, rows, "document_id IN (SELECT id FROM documents)")
 
 
-def insert_json(db: DuckDBPyConnection, table: str, rows: str, condition: str = "true") -> None:
-    """From an array of objects, in which a missing column is null."""
+def insert_json(
+    db: DuckDBPyConnection, table: str, rows: str, condition: str = "true", **same: str
+) -> None:
+    """From an array of objects, in which a missing column is null. `same` are in every row."""
     columns = db.execute(f"FROM {table} LIMIT 0").description
-    shape = to_json([{name: str(type) for name, type, *_ in columns}])
+    shape = to_json([{name: str(type) for name, type, *_ in columns if name not in same}])
+    given = "".join(f", ? AS {name}" for name in same)
     db.execute(
-        f"""INSERT INTO {table}
-        FROM (SELECT unnest(made) FROM (SELECT unnest(from_json(?, '{shape}')) AS made))
+        f"""INSERT INTO {table} BY NAME
+        FROM (SELECT unnest(made){given} FROM (SELECT unnest(from_json(?, '{shape}')) AS made))
         WHERE {condition}""",
-        [rows],
+        [*same.values(), rows],
     )

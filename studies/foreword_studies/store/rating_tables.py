@@ -65,6 +65,8 @@ class Item(Record, frozen=True):
     answer_by: Literal["file", "experimenter", "machine"] | None = None
     rivals: tuple[int, ...] = ()
     """For `pairwise`, the items that it is compared with. A pair is listed at one of its two."""
+    is_set_aside: bool = False
+    """It was made to be rated, and is not for as long as it has an answer."""
 
 
 class Example(Record, frozen=True):

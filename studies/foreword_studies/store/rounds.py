@@ -42,6 +42,8 @@ class Listed(NamedTuple):
 
 class Written(NamedTuple):
     id: int
+    number: int
+    """As the editor shows it."""
     source: str
     separator: str
     text: str
@@ -51,8 +53,10 @@ def segments_of(db: DuckDBPyConnection, ids: Sequence[str | None]) -> dict[str, 
     """By document. A locked segment is nobody's work."""
     found = defaultdict(list)
     rows = db.execute(
-        """SELECT document_id, id, source, separator, text FROM segments
-        WHERE document_id IN (SELECT unnest(?::VARCHAR[])) AND NOT locked ORDER BY position""",
+        """SELECT document_id, id, row_number() OVER (PARTITION BY document_id ORDER BY position),
+            source, separator, text
+        FROM segments WHERE document_id IN (SELECT unnest(?::VARCHAR[]))
+        QUALIFY NOT locked ORDER BY position""",
         [list(ids)],
     )
     for document_id, *row in rows.fetchall():

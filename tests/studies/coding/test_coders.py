@@ -6,7 +6,14 @@ import pytest
 
 from tests.support.accounts import member
 from tests.support.aloud import Speaker, add_aloud_study
-from tests.support.coding import CONDITIONS, Desk, Researcher, add_asking_study, answering, open_questions
+from tests.support.coding import (
+    CONDITIONS,
+    Desk,
+    Researcher,
+    add_asking_study,
+    answering,
+    open_questions,
+)
 from tests.support.server import eventually
 from tests.support.sounds import speech
 
@@ -161,7 +168,8 @@ def test_the_sound_goes_with_what_was_said_during_a_task(scene):
     coder = scene.me.invite("Unhearing")
     scene.me.choose("note")
     log, work, sound = (
-        coder.http.get(f"{coder.base}/{scene.task}/{end}") for end in ("log", "work", "recordings/1")
+        coder.http.get(f"{coder.base}/{scene.task}/{end}")
+        for end in ("log", "work", "recordings/1")
     )
     scene.me.choose()
     assert ("recordings" in log.text, work.json()["remarks"], sound.status_code) == (False, [], 404)

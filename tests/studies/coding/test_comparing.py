@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from foreword_models.aggregation import alpha
 from foreword_studies.coding.agreement import units
 from foreword_studies.coding.agreement.comparing import compare
 from foreword_studies.coding.agreement.units import Code, Given, Mark, Place, Sheet, Work
@@ -96,3 +97,18 @@ def test_an_interval_takes_neighbouring_slices_together():
     work = Work([sheet("s", codings, length_ms=30 * 60_000)], [Code("x", None, 0)])
     found = figures(work, "slice")["x"]
     assert found["alpha_high"] - found["alpha_low"] > 0.5  # 180 independent units give 0.3.
+
+
+def test_drawing_alike_minutes_together_gives_the_same_figures(monkeypatch):
+    draw = random.Random(3)
+    codings = [
+        Given(None, began, began + draw.randrange(90_000), coder, "x")
+        for began in range(0, 150 * 60_000, 200_000)
+        for coder in "ab"
+    ]
+    work = Work([sheet("s", codings, length_ms=150 * 60_000)], [Code("x", None, 0)])
+    quick = figures(work, "slice")["x"]
+    monkeypatch.setattr(alpha, "MANY_ITEMS", 10**6)
+    plain = figures(work, "slice")["x"]
+    assert quick["alpha"] == pytest.approx(plain["alpha"])
+    assert quick == pytest.approx(plain, abs=0.02)

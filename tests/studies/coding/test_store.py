@@ -10,17 +10,7 @@ from msgspec import structs
 from foreword.store.schema import bring_up_to_date
 from foreword_studies.store import notes, records, reviews, speech
 from foreword_studies.store.coding import codebook, drafts, excerpts, material
-
-NOW = datetime(2000, 1, 2)
-
-
-def insert(db, table, **given):
-    """Columns that must have a value get an empty one."""
-    empty = {"VARCHAR": "", "JSON": "{}", "TIMESTAMP": NOW, "BLOB": b""}
-    columns = db.execute(f"DESCRIBE {table}").fetchall()
-    row = {name: empty.get(type, 0) for name, type, null, *_ in columns if null == "NO"} | given
-    names = ", ".join(f'"{name}"' for name in row)
-    db.execute(f"INSERT INTO {table} ({names}) VALUES ({'?, ' * len(row)})", list(row.values()))
+from tests.support.rows import NOW, insert
 
 
 def at(second):

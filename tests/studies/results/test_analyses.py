@@ -2,12 +2,17 @@
 
 from random import Random
 
+import numpy as np
 import pytest
+from msgspec.structs import replace
+from scipy.stats import ttest_1samp
 
 from foreword_studies.rating.results import differences
+from foreword_studies.rating.results.few_groups import Spread, allowing_for
 from foreword_studies.rating.results.material import Answer
 from foreword_studies.rating.results.telling.verdicts import _grade
-from foreword_studies.rating.scheme import NO_ERROR, Mark
+from foreword_studies.rating.scheme import NO_ERROR, Criterion, Mark
+from foreword_studies.statistics.inference import Estimate
 from tests.support.results import analysed, as_pairs, material_of, planted, said
 
 
@@ -119,6 +124,48 @@ def test_pairs_show_a_planted_effect():
     material = material_of("pairwise", *as_pairs(*planted(0, 1.5, authors=16)))
     [found] = analysed("differences", material)["system_differences"]
     assert (found.system, found.other_system, found.low > 0) == ("b", "a", True)
+
+
+@pytest.mark.parametrize("task", ["scales", "pairwise"])
+@pytest.mark.parametrize(("sources", "is_clear"), [(("s0", "s1"), False), ((), True)])
+def test_what_only_some_of_a_few_sources_favour_is_no_clear_difference(task, sources, is_clear):
+    items, answers = planted(0, 0, 24, 4, is_within=False)
+
+    def favoured(answer):
+        item = items[answer.item - 1]
+        gain = 3 * (item["system"] == "b" and item["family"] in (sources or item["family"]))
+        return said(answer.rater, answer.item, int(answer.marks[0].label) + gain)
+
+    made = items, list(map(favoured, answers))
+    material = material_of(task, *(as_pairs(*made) if task == "pairwise" else made))
+    [found] = analysed("differences", material)["system_differences"]
+    assert (found.few, found.own_p < 0.05) == ("4 sources", True)
+    assert (found.holm_p < 0.05, found.low > 0) == (is_clear, is_clear)
+
+
+def test_where_a_few_raters_are_all_the_doubt_the_test_is_students_over_them():
+    leads = np.array([0.2, 0.9, 0.5])
+    found = allowing_for(Estimate(leads.mean(), 0, 50, 0, 0, 0, 0), [Spread("rater", leads)])
+    expected = ttest_1samp(leads, 0)
+    assert [found[it] for it in ("p", "low", "high")] == pytest.approx(
+        [expected.pvalue, *expected.confidence_interval()]
+    )
+
+
+def test_two_systems_keep_their_order_in_all_criteria_and_a_single_source_is_named():
+    items, answers = planted(0, 2, authors=24, sources=1)
+    both = [
+        replace(it, marks=(Mark("ease", str(8 - int(it.marks[0].label))), *it.marks))
+        for it in answers
+    ]
+    material = material_of("scales", items, both)
+    criteria = (Criterion("quality"), Criterion("ease"))
+    material.round = replace(material.round, scheme=replace(material.scheme, criteria=criteria))
+    quality, ease = analysed("differences", material)["system_differences"]
+    assert {(it.system, it.other_system, it.sole) for it in (quality, ease)} == {
+        ("b", "a", "source")
+    }
+    assert ease.low < ease.difference < ease.high < 0 < quality.low
 
 
 def test_very_many_ratings_are_averaged_by_text_and_still_show_the_effect(monkeypatch):

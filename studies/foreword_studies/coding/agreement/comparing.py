@@ -4,8 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from foreword.clock import from_milliseconds
 from foreword_models.aggregation.alpha import alpha
+from foreword_models.aggregation.arrays import Flags, Numbers, sums
 from foreword_models.aggregation.consensus import TIE
 from foreword_models.aggregation.dawid_skene import dawid_skene
 from foreword_models.aggregation.votes import Votes
@@ -17,102 +21,124 @@ YES, NO = "yes", ""
 WEIGHED_CODERS = 3
 """With two, nothing tells which of them is right."""
 Row = dict[str, Any]
-Labels = dict[int, dict[str, str]]
-"""By a unit's number, each coder's."""
+Texts = NDArray[np.object_]
+
+
+class Looks:
+    """Each coder's look at each unit, in the order of units. A code is then only a mask on them."""
+
+    def __init__(self, found: list[Unit]) -> None:
+        self.found = found
+        marks = [(n, mark) for n, unit in enumerate(found) for mark in unit.sheet.done]
+        self.unit = np.array([number for number, _ in marks], np.int64)
+        self.at_us = np.array([mark.at_us for _, mark in marks], np.int64)
+        self.coder: Texts = np.array([mark.coder for _, mark in marks], object)
+        self.codes = [found[number].codes[mark.coder] for number, mark in marks]
+        self.giving: dict[str, list[int]] = defaultdict(list)
+        for look, codes in enumerate(self.codes):
+            for code in codes:
+                self.giving[code].append(look)
+        self.blocks = {str(number): unit.block for number, unit in enumerate(found)}
+        self.places = [_place(unit) for unit in found]
+        self._item: Texts = np.array(list(self.blocks), object)[self.unit]
+
+    def in_unit(self, chosen: Flags) -> Numbers:
+        """For each look, how many of its unit's are chosen."""
+        return sums(self.unit, chosen)[self.unit]
+
+    def votes(self, labels: Texts, chosen: Flags) -> Votes:
+        return Votes(*(each[chosen].tolist() for each in (self._item, self.coder, labels)))
 
 
 def compare(work: Work) -> dict[str, list[Row]]:
     figures: list[Row] = []
     merged: list[Row] = []
     for name, cut in (("remark", units.remarks), ("slice", units.slices)):
-        found = [unit for sheet in work.sheets for unit in cut(sheet)]
+        looks = Looks([unit for sheet in work.sheets for unit in cut(sheet)])
+        every = np.ones(len(looks.unit), bool)
         for about in ("themes", "codes"):
-            labels = _whole_sets(found, work.codes, about == "themes")
-            figures += _figure(found, labels, unit=name, about=about)
-        used = {code for unit in found for codes in unit.codes.values() for code in codes}
+            labels = _whole_sets(looks, work.codes, about == "themes")
+            figures += _figure(looks, labels, every, unit=name, about=about)
         for code in work.codes:
             family = [each for each in work.codes if code.id in (each.id, each.parent)]
-            if any(each.id in used for each in family):
-                labels = _presence(found, family)
-                figures += _figure(found, labels, unit=name, about="code", code=code.id)
-                merged += _merged(found, labels, unit=name, code=code.id)
+            if giving := [look for each in family for look in looks.giving.get(each.id, ())]:
+                labels = np.full(len(every), NO, object)
+                labels[giving] = YES
+                # A coder who was done before the code existed did not leave it out.
+                asked = looks.at_us >= min(each.since for each in family)
+                figures += _figure(looks, labels, asked, unit=name, about="code", code=code.id)
+                merged += _merged(looks, labels, asked, unit=name, code=code.id)
     return {"coding_agreement": figures, "merged_codings": merged}
 
 
-def _presence(found: list[Unit], family: list[Code]) -> Labels:
-    """A coder who was done before the code existed did not leave it out."""
-    ids, since = {code.id for code in family}, min(code.since for code in family)
-    return {
-        number: {
-            mark.coder: NO if ids.isdisjoint(unit.codes[mark.coder]) else YES
-            for mark in unit.sheet.done
-            if mark.at_us >= since
-        }
-        for number, unit in enumerate(found)
-    }
-
-
-def _whole_sets(found: list[Unit], codes: list[Code], by_theme: bool) -> Labels:
+def _whole_sets(looks: Looks, codes: list[Code], by_theme: bool) -> Texts:
     """Of the codes that all of a unit's coders could have given."""
     names = {code.id: (by_theme and code.parent) or code.id for code in codes}
     births = defaultdict(list)
     for code in codes:
         births[names[code.id]].append(code.since)
     since = {id: min(births[name]) for id, name in names.items()}
-    labels = {}
-    for number, unit in enumerate(found):
-        first_done = min(mark.at_us for mark in unit.sheet.done)
-        labels[number] = {
-            coder: " ".join(sorted({names[id] for id in given if since[id] <= first_done}))
-            for coder, given in unit.codes.items()
-        }
-    return labels
+    first_done = [min(mark.at_us for mark in unit.sheet.done) for unit in looks.found]
+    labels = [
+        " ".join(sorted({names[id] for id in given if since[id] <= first_done[number]}))
+        for number, given in zip(looks.unit.tolist(), looks.codes, strict=True)
+    ]
+    return np.array(labels, object)
 
 
-def _votes(labels: Labels) -> Votes:
-    return Votes.of((str(n), *vote) for n, given in labels.items() for vote in given.items())
-
-
-def _figure(found: list[Unit], labels: Labels, **names: str) -> Iterator[Row]:
-    if not (shared := {number: given for number, given in labels.items() if len(given) > 1}):
+def _figure(looks: Looks, labels: Texts, asked: Flags, **names: str) -> Iterator[Row]:
+    if not (shared := asked & (looks.in_unit(asked) > 1)).any():
         return
-    votes = _votes(shared)
-    value, low, high = alpha(votes, groups={str(n): found[n].block for n in shared})
+    votes = looks.votes(labels, shared)
+    value, low, high = alpha(votes, groups=looks.blocks)
     yield names | {
-        "coders": len(votes.raters),
-        "units": len(shared),
-        "coded": sum(any(given.values()) for given in shared.values()),
-        "disputed": sum(len(set(given.values())) > 1 for given in shared.values()),
+        "coders": len(set(looks.coder[shared].tolist())),
+        "units": len(votes.items),
+        "coded": np.count_nonzero(sums(looks.unit, shared & (labels != NO))),
+        "disputed": np.count_nonzero(np.bincount(votes.cells.item) > 1),
         "alpha": value,
         "alpha_low": low,
         "alpha_high": high,
     }
 
 
-def _merged(found: list[Unit], labels: Labels, **names: str) -> Iterator[Row]:
+def _merged(looks: Looks, labels: Texts, asked: Flags, **names: str) -> Iterator[Row]:
     """A row for each unit to which anybody gave the code."""
-    weighed = {n: given for n, given in labels.items() if len(given) >= WEIGHED_CODERS}
-    counted = {n: given for n, given in labels.items() if n not in weighed and any(given.values())}
+    is_given = asked & (labels == YES)
+    coded, weighed = asked & (looks.in_unit(is_given) > 0), looks.in_unit(asked) >= WEIGHED_CODERS
     for method, run, part in (
-        ("dawid-skene", dawid_skene, weighed),
-        ("majority", majority, counted),
+        ("dawid-skene", dawid_skene, asked & weighed),
+        ("majority", majority, coded & ~weighed),
     ):
-        if not any(any(given.values()) for given in part.values()):
+        if not (listed := part & coded).any():
             continue
-        shares = {item: share for item, label, share in run(_votes(part)).shares() if label == YES}
-        for number, given in part.items():
-            if not any(given.values()):
-                continue
-            share, (sheet, place, _) = shares.get(str(number), 0), found[number]
-            yield names | {
-                "participant_id": sheet.participant_id,
-                "material": sheet.id,
-                "remark": place.remark,
-                "began_at": None if place.began_ms is None else from_milliseconds(place.began_ms),
-                "ended_at": None if place.ended_ms is None else from_milliseconds(place.ended_ms),
-                "given_by": [coder for coder, label in given.items() if label],
-                "withheld_by": [coder for coder, label in given.items() if not label],
+        sides: dict[int, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        columns = (each[listed].tolist() for each in (looks.unit, looks.coder, is_given))
+        for number, coder, has_given in zip(*columns, strict=True):
+            sides[number][has_given].append(coder)
+        found = run(looks.votes(labels, part))
+        is_yes = found.label == found.votes.labels.index(YES)
+        items = (found.votes.items[item] for item in found.item[is_yes].tolist())
+        shares = dict(zip(items, found.share[is_yes].tolist(), strict=True))
+        for number, (withheld_by, given_by) in sides.items():
+            share = shares[str(number)]
+            yield {
+                **names,
+                **looks.places[number],
+                "given_by": given_by,
+                "withheld_by": withheld_by,
                 "method": method,
                 "probability": share,
                 "applies": None if abs(share - 0.5) < TIE else share > 0.5,
             }
+
+
+def _place(unit: Unit) -> Row:
+    sheet, place, _ = unit
+    return {
+        "participant_id": sheet.participant_id,
+        "material": sheet.id,
+        "remark": place.remark,
+        "began_at": None if place.began_ms is None else from_milliseconds(place.began_ms),
+        "ended_at": None if place.ended_ms is None else from_milliseconds(place.ended_ms),
+    }

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from foreword_models.aggregation.small_samples import student
+from foreword_models.aggregation.small_samples import ROUNDING, student
 from foreword_studies.rating.fairness.gaps import gap_of
-from foreword_studies.rating.fairness.setting import FEWEST_PAIRS, standing
+from foreword_studies.rating.fairness.setting import standing
 from foreword_studies.rating.results.material import Material, Rows
 from foreword_studies.store.fairness_tables import PHASES, LabelledText, Notice, Phase
 
@@ -25,11 +25,11 @@ def analyse(material: Material) -> Rows:
     gaps: dict[str, dict[Phase, float]] = defaultdict(dict)
     for (rater, phase), texts in dealt.items():
         found = gap_of(scheme.labels, texts, standings[rater])
-        counts = found.pairs >= FEWEST_PAIRS and rater not in excluded
+        counts = found.is_telling and rater not in excluded
         if counts and found.gap is not None:
             gaps[rater][phase] = found.gap
         if found.pairs:
-            whose = {"rater": rater, "purpose": phase, "counts": counts}
+            whose = {"rater": rater, "purpose": phase, "counts": counts, "is_clear": found.is_clear}
             told = {"coached": (rater, "lesson") in read, "debriefed": (rater, "debrief") in read}
             yield "fairness_gaps", whose | found._asdict() | told
     coached = {rater for rater in gaps if (rater, "lesson") in read}
@@ -45,8 +45,7 @@ def _summary(whom: str, gaps: list[dict[Phase, float]]) -> Rows:
     measures["change"] = [each["after"] - each["before"] for each in gaps if len(each) == 2]
     for measure, values in measures.items():
         if values:
-            # Equal gaps are a coincidence, and no ground for an interval without width.
-            gap, low, high = student(np.array(values if len(set(values)) > 1 else values[:1]))
+            gap, low, high = student(np.array(values if np.ptp(values) > ROUNDING else values[:1]))
             # The first gap put a rater in their group, so its luck is in that group's mean.
             is_selected = whom != "all" and measure != "after"
             what = {"whom": whom, "measure": measure, "is_selected": is_selected}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foreword_models.aggregation.small_samples import randomised
+from foreword_studies.rating.fairness.setting import FEWEST_PAIRS
 from foreword_studies.store.fairness_tables import LabelledText
 
 
@@ -22,7 +23,14 @@ class Gap(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        return (self.low or 0) > 0 or (self.high or 0) < 0
+        """With enough pairs and no interval, all differ alike, which the exact test finds clear."""
+        if self.low is None or self.high is None:
+            return self.is_telling and bool(self.gap)
+        return self.low > 0 or self.high < 0
+
+    @property
+    def is_telling(self) -> bool:
+        return self.pairs >= FEWEST_PAIRS
 
 
 def gap_of(

@@ -42,6 +42,11 @@ class Units(NamedTuple):
     def difference(self, difference: float) -> str:
         return f"{self.size(difference):+z.{2 * self.is_scale}f}".replace("-", "−")
 
+    def ends(self, low: float | None, high: float | None) -> list[str]:
+        """Of an interval. There are none if they would print the same."""
+        printed = [self.difference(end) for end in (low, high) if end is not None]
+        return printed if len(set(printed)) > 1 else []
+
     def effect(self, shift: float) -> str:
         if abs(shift) < NEGLIGIBLE:
             return "Makes almost no difference"

@@ -35,9 +35,11 @@ async def bring_up_to_date(
             nonlocal reading
             for _ in range(ATTEMPTS):
                 await writer.run(analysed.claim, analysis, due)
-                if not (reading := await writer.read(analysed.read, analysis, due, reading)):
+                sent = reading
+                if not (reading := await writer.read(analysed.read, analysis, due, sent)):
                     return
-                line = b'["%b",%b]\n' % (analysis.module.encode(), reading.material)
+                material = b"null" if reading is sent else reading.material
+                line = b'["%b",%b]\n' % (analysis.module.encode(), material)
                 rows = await asyncio.to_thread(ask, child(), line, "results")
                 if await writer.run(analysed.store, analysis, due, reading.stamp, rows):
                     return

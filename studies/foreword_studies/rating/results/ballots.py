@@ -14,7 +14,7 @@ from foreword_studies.rating.results.criteria import (
     STANDARDISED,
     SUPPORTED,
 )
-from foreword_studies.rating.results.material import Answer, Material
+from foreword_studies.rating.results.material import Answer, Material, once
 from foreword_studies.rating.scheme import Task
 
 SCORED_CATEGORIES = 8
@@ -37,8 +37,14 @@ class Ballot(NamedTuple):
 
 
 class Scored(NamedTuple):
-    answer: Answer
-    score: float
+    """One score for each answer."""
+
+    answers: list[Answer]
+    scores: list[float]
+
+    def add(self, answer: Answer, score: float) -> None:
+        self.answers.append(answer)
+        self.scores.append(score)
 
 
 def labels_in(task: Task, answer: Answer) -> Iterator[tuple[str, Unit, str]]:
@@ -53,13 +59,17 @@ def labels_in(task: Task, answer: Answer) -> Iterator[tuple[str, Unit, str]]:
             yield mark.criterion, Unit(item, other), mark.label
 
 
+@once
 def ballots_of(material: Material) -> dict[str, list[Ballot]]:
     """By criterion. In MQM, a rater's label for a text is its penalty."""
     task, found = material.scheme.task, defaultdict(list)
     if task == "mqm":
         return {
-            criterion: [Ballot(Unit(answer.item), answer, repr(score)) for answer, score in scored]
-            for criterion, scored in scores_of(material).items()
+            criterion: [
+                Ballot(Unit(answer.item), answer, repr(score))
+                for answer, score in zip(*it, strict=True)
+            ]
+            for criterion, it in scores_of(material).items()
         }
     for answer in material.answers if task != "importance" else ():
         for criterion, unit, label in labels_in(task, answer):
@@ -70,13 +80,15 @@ def ballots_of(material: Material) -> dict[str, list[Ballot]]:
 def votes_of(ballots: list[Ballot]) -> tuple[Votes, dict[str, Unit]]:
     """With the unit that each of the votes' items stands for."""
     names = {unit: str(n) for n, unit in enumerate(sorted({each.unit for each in ballots}))}
-    votes = Votes.of((names[unit], answer.rater, label) for unit, answer, label in ballots)
+    units, raters = [names[it.unit] for it in ballots], [it.answer.rater for it in ballots]
+    votes = Votes(units, raters, [it.label for it in ballots])
     return votes, {name: unit for unit, name in names.items()}
 
 
-def scores_of(material: Material) -> dict[str, list[Scored]]:
-    """By criterion, one number for each answer."""
-    task, found = material.scheme.task, defaultdict(list)
+@once
+def scores_of(material: Material) -> dict[str, Scored]:
+    """By criterion."""
+    task, found = material.scheme.task, defaultdict[str, Scored](lambda: Scored([], []))
     if task == "mqm":
         return _penalties(material.answers)
     if task == "categories":
@@ -85,41 +97,38 @@ def scores_of(material: Material) -> dict[str, list[Scored]]:
         if task == "facts" and answer.marks:
             for verdict in (SUPPORTED, CONTRADICTED):
                 share = fsum(mark.label == verdict for mark in answer.marks) / len(answer.marks)
-                found[verdict].append(Scored(answer, share))
+                found[verdict].add(answer, share)
         elif task in ("scales", "pairwise"):
             for mark in answer.marks:
                 score = float(mark.label) if task == "scales" else _LEAD[mark.label]
-                found[mark.criterion].append(Scored(answer, score))
+                found[mark.criterion].add(answer, score)
     return found
 
 
-def _penalties(answers: list[Answer]) -> dict[str, list[Scored]]:
+def _penalties(answers: list[Answer]) -> dict[str, Scored]:
     errors = (
         mqm.MarkedError("", str(place), answer.rater, mark.criterion, mark.label)
         for place, answer in enumerate(answers)
         for mark in answer.marks
     )
-    rated = (
-        [(answers[int(each.segment)], each) for each in mqm.penalties(errors)] if answers else []
-    )
-    return (
-        {
-            PENALTY: [Scored(answer, each.penalty) for answer, each in rated],
-            STANDARDISED: [Scored(answer, each.standardised) for answer, each in rated],
-        }
-        if rated
-        else {}
-    )
+    if not (rated := list(mqm.penalties(errors)) if answers else []):
+        return {}
+    given = [answers[int(each.segment)] for each in rated]
+    return {
+        PENALTY: Scored(given, [each.penalty for each in rated]),
+        STANDARDISED: Scored(given, [each.standardised for each in rated]),
+    }
 
 
-def _shares(material: Material) -> dict[str, list[Scored]]:
+def _shares(material: Material) -> dict[str, Scored]:
     """Whether each category was chosen, where they are few and there are systems to tell apart."""
     found = {}
     if any(item.system for item in material.items):
         for criterion, ballots in ballots_of(material).items():
             if len(labels := sorted({each.label for each in ballots})) <= SCORED_CATEGORIES:
+                answers = [each.answer for each in ballots]
                 # Of two, the one's share says all about the other's.
                 for label in labels[1:] if len(labels) == 2 else labels:
-                    scored = [Scored(each.answer, float(each.label == label)) for each in ballots]
-                    found[f"{criterion}: {label}"] = scored
+                    chosen = [float(each.label == label) for each in ballots]
+                    found[f"{criterion}: {label}"] = Scored(answers, chosen)
     return found

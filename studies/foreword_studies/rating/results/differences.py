@@ -2,13 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from statistics import fmean
+from itertools import compress
 from typing import Any
 
+import numpy as np
+
+from foreword_models.aggregation.arrays import Codes, Numbers, encode, sums
 from foreword_studies.rating.results import modelling
 from foreword_studies.rating.results.ballots import Scored, scores_of
-from foreword_studies.rating.results.criteria import STANDARDISED, is_lower_better
-from foreword_studies.rating.results.material import Material, Rows
+from foreword_studies.rating.results.criteria import STANDARDISED, better_first, turned
+from foreword_studies.rating.results.few_groups import FewGroups, Spread, allowing_for
+from foreword_studies.rating.results.material import Answer, Material, Rows
 from foreword_studies.reporting.choosing import Model, NoModel, too_few
 from foreword_studies.reporting.fitting import Settled, settle
 from foreword_studies.statistics.errors import CannotFitError
@@ -21,52 +25,100 @@ MOST_ROWS = 20_000
 """Past this, each text's or pair's ratings are averaged first."""
 
 
+class Layout:
+    """Who rated what, for one model. Criteria that have the same answers share it."""
+
+    def __init__(self, groups: dict[str, list[str]], unit: str) -> None:
+        self.groups, self.few = groups, FewGroups(groups)
+        self._unit: Codes | None = None
+        if len(groups[unit]) > MOST_ROWS:
+            _, self._unit = encode(groups[unit])
+            firsts = np.unique(self._unit, return_index=True)[1].tolist()
+            kept = (name for name in groups if name != "rater")
+            self.groups = {name: [groups[name][row] for row in firsts] for name in kept}
+
+    def columns(self, scores: Numbers) -> dict[str, list[Any]]:
+        if self._unit is not None:
+            scores = sums(self._unit, scores) / np.bincount(self._unit)
+        return {**self.groups, "score": scores.tolist()}
+
+
 def analyse(material: Material) -> Rows:
     task, systems = material.scheme.task, {item.system for item in material.items} - {None}
+    if len(systems) < 2:
+        return []
     most = MOST_PAIRED_SYSTEMS if task == "pairwise" else MOST_SYSTEMS
-    rows: list[Row] = []
-    for criterion, scored in scores_of(material).items() if len(systems) > 1 else ():
-        if (task, criterion) == ("mqm", STANDARDISED):  # The model has the raters' severity.
-            continue
-        if len(systems) > most:
-            found = iter([{"doubt": f"{most} systems can be compared, and there are more."}])
-        elif task == "pairwise":
-            found = _by_preference(material, scored)
-        else:
-            found = _by_score(material, scored, is_lower_better(task, criterion))
-        rows += (row | {"criterion": criterion} for row in found)
+    # The model has the raters' severity.
+    scores = {k: v for k, v in scores_of(material).items() if (task, k) != ("mqm", STANDARDISED)}
+    if len(systems) > most:
+        doubt = f"{most} systems can be compared, and there are more."
+        rows: list[Row] = [{"criterion": criterion, "doubt": doubt} for criterion in scores]
+    elif task == "pairwise":
+        rows = [
+            row | {"criterion": criterion}
+            for criterion, scored in scores.items()
+            for row in _by_preference(material, scored)
+        ]
+    else:
+        rows = list(_by_score(material, scores))
     tested = [row for row in rows if "p" in row]
-    for row, corrected in zip(tested, holm([row["p"] for row in tested]), strict=True):
-        row["holm_p"] = corrected
-    return [("system_differences", row) for row in rows]
+    for plain, name in (("p", "holm_p"), ("own_p", "own_p")):
+        for row, corrected in zip(tested, holm([row[plain] for row in tested]), strict=True):
+            row[name] = corrected
+    return [("system_differences", row) for row in _in_one_order(material, rows)]
 
 
-def _by_score(material: Material, scored: list[Scored], is_lower_better: bool) -> Iterator[Row]:
-    rated = [(item, *each) for each in scored if (item := material.item[each.answer.item]).system]
-    if len({item.system for item, *_ in rated}) < 2:
-        return
-    rows = [
-        {"condition": item.system, "text": str(item.item), **_origins(item)}
-        | {"rater": answer.rater, "score": score}
-        for item, answer, score in rated
-    ]
-    columns = _columns(rows)
-    model = _too_few_people([item for item, *_ in rated]) or modelling.for_scores(columns)
-    if isinstance(model, Model) and len(rows) > MOST_ROWS:  # Only now, so that a confound shows.
-        columns = _columns(_averaged(rows, "text"))
-        model = modelling.for_scores(columns)
-    if isinstance(settled := _settled(model, columns), str):
-        yield {"doubt": settled}
-        return
-    for each in settled.fit.contrasts("condition"):
-        is_ahead = (each.difference.estimate < 0) == is_lower_better
-        yield _row(each.level, each.baseline, each.difference, is_ahead, settled)
+def _in_one_order(material: Material, rows: list[Row]) -> Iterator[Row]:
+    """Two systems stand in one order throughout: the better first, by the first criterion."""
+    places = {each.name: place for place, each in enumerate(material.scheme.criteria)}
+    leaders: dict[frozenset[str], str] = {}
+    for row in sorted(rows, key=lambda it: ("doubt" in it, places.get(it["criterion"], 0))):
+        if "system" in row:
+            sides = frozenset((row["system"], row["other_system"]))
+            better = better_first(material.scheme.task, row)["system"]
+            if leaders.setdefault(sides, better) != row["system"]:
+                row = turned(row)
+        yield row
 
 
-def _by_preference(material: Material, scored: list[Scored]) -> Iterator[Row]:
+def _by_score(material: Material, scores: dict[str, Scored]) -> Iterator[Row]:
+    planned: list[Answer] | None = None
+    for criterion, (answers, values) in scores.items():
+        if answers != planned:
+            planned = answers
+            is_rated = np.array([bool(material.item[it.item].system) for it in answers], bool)
+            plan = _plan(material, list(compress(answers, is_rated)))
+        if plan is None:
+            continue
+        (layout, model), given = plan, np.array(values)[is_rated]
+        if isinstance(settled := _settled(model, layout.columns(given)), str):
+            yield {"criterion": criterion, "doubt": settled}
+            continue
+        for each in settled.fit.contrasts("condition"):
+            sides = each.level, each.baseline
+            spreads = list(layout.few.spreads(given, *sides))
+            yield _row(sides, each.difference, spreads, settled) | {"criterion": criterion}
+
+
+def _plan(material: Material, answers: list[Answer]) -> tuple[Layout, Model | NoModel] | None:
+    items = [material.item[number] for number in {answer.item for answer in answers}]
+    if len({item.system for item in items}) < 2:
+        return None
+    about = {
+        it.item: {"condition": it.system, "text": str(it.item), **_origins(it)} for it in items
+    }
+    groups = _columns([about[answer.item] for answer in answers])
+    groups["rater"] = [answer.rater for answer in answers]
+    layout, model = Layout(groups, "text"), _too_few_people(items) or modelling.for_scores(groups)
+    if isinstance(model, Model) and layout.groups is not groups:  # So that a confound has shown.
+        model = modelling.for_scores(layout.groups)
+    return layout, model
+
+
+def _by_preference(material: Material, scored: Scored) -> Iterator[Row]:
     meetings: dict[tuple[str, str], list[Row]] = defaultdict(list)
     items: dict[tuple[str, str], list[Item]] = defaultdict(list)
-    for answer, lead in scored:
+    for answer, lead in zip(*scored, strict=True):
         assert answer.other_item is not None
         one, other = material.item[answer.item], material.item[answer.other_item]
         if not one.system or not other.system or one.system == other.system:
@@ -81,14 +133,14 @@ def _by_preference(material: Material, scored: list[Scored]) -> Iterator[Row]:
             | {"text": str(one.item), "other_text": str(other.item)}
         )
     for sides, rows in sorted(meetings.items()):
-        columns = _columns(_averaged(rows, "pair") if len(rows) > MOST_ROWS else rows)
-        groups = {name: values for name, values in columns.items() if name != "score"}
-        model = _too_few_people(items[sides]) or modelling.for_pairs(groups)
-        if isinstance(settled := _settled(model, columns), str):
+        groups = _columns(rows)
+        leads, layout = np.array(groups.pop("score")), Layout(groups, "pair")
+        model = _too_few_people(items[sides]) or modelling.for_pairs(layout.groups)
+        if isinstance(settled := _settled(model, layout.columns(leads)), str):
             yield {"system": sides[0], "other_system": sides[1], "doubt": settled}
         else:
             [mean] = settled.fit.fixed.values()
-            yield _row(*sides, mean, mean.estimate >= 0, settled)
+            yield _row(sides, mean, list(layout.few.spreads(leads)), settled)
 
 
 def _origins(item: Item) -> Row:
@@ -104,14 +156,6 @@ def _too_few_people(items: list[Item]) -> NoModel | None:
     meetings = {(item.participant_id, item.system) for item in items}
     people, sizes = {person for person, _ in meetings}, Counter(system for _, system in meetings)
     return NoModel(reason) if (reason := too_few(len(people), sizes)) else None
-
-
-def _averaged(rows: list[Row], unit: str) -> list[Row]:
-    by_unit = defaultdict(list)
-    for row in rows:
-        del row["rater"]
-        by_unit[row[unit]].append(row)
-    return [own[0] | {"score": fmean(row["score"] for row in own)} for own in by_unit.values()]
 
 
 def _columns(rows: list[Row]) -> dict[str, list[Any]]:
@@ -131,16 +175,11 @@ def _settled(model: Model | NoModel, columns: dict[str, list[Any]]) -> Settled |
     return settled.doubt or settled
 
 
-def _row(one: str, other: str, found: Estimate, is_ahead: bool, settled: Settled) -> Row:
-    """The better system comes first."""
-    sign = 1 if is_ahead else -1
-    low, high = sorted((sign * found.low, sign * found.high))
+def _row(sides: tuple[str, str], found: Estimate, spreads: list[Spread], settled: Settled) -> Row:
     return {
-        **dict(zip(("system", "other_system")[::sign], (one, other), strict=True)),
-        "difference": sign * found.estimate,
-        "low": low,
-        "high": high,
-        "df": found.df,
-        "p": found.p,
+        "system": sides[0],
+        "other_system": sides[1],
+        "difference": found.estimate,
         "formula": settled.model.formula,
+        **allowing_for(found, spreads),
     }

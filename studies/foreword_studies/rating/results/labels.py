@@ -36,8 +36,8 @@ def analyse(material: Material) -> Rows:
         found = {method: aggregate(votes, method, weights=weights) for method in METHODS}
         right = {name: truths.get((criterion, unit)) for name, unit in units.items()}
         for method, consensus in found.items():
-            rows = list(_verdicts(consensus, keys, right))
-            yield from (("item_labels", row | {"method": method}) for row in rows)
+            rows = list(_verdicts(method, consensus, keys, right))
+            yield from zip(repeat("item_labels"), rows)
             summary = _summary(consensus, found["majority"], rows)
             yield "label_methods", {"criterion": criterion, "method": method, **summary}
         for confusion in confusions(found["dawid-skene"]):
@@ -92,7 +92,10 @@ def _truths(material: Material) -> Truths:
 
 
 def _verdicts(
-    consensus: Consensus, keys: Mapping[str, dict[str, Any]], right: Mapping[str, set[str] | None]
+    method: Method,
+    consensus: Consensus,
+    keys: Mapping[str, dict[str, Any]],
+    right: Mapping[str, set[str] | None],
 ) -> Iterator[dict[str, Any]]:
     """Null columns are left out, since these are most of the rows that the server takes in."""
     ties = consensus.ties()
@@ -102,7 +105,7 @@ def _verdicts(
         if values is not None
     }
     for place, verdict in enumerate(consensus.verdicts()):
-        row = keys[verdict.item] | {"label": verdict.label, "share": verdict.share}
+        row = dict(keys[verdict.item], method=method, label=verdict.label, share=verdict.share)
         if verdict.tied:
             row["ties"] = ties[verdict.item]
         if accepted := right[verdict.item]:

@@ -1,9 +1,9 @@
 """All that an analysis is told of a round, and what it answers with."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +15,7 @@ from foreword_studies.store.records import Record
 Rows = Iterable[tuple[str, dict[str, Any]]]
 """Each with its table's name. A column that is left out is null, and so is NaN."""
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 
 
 class Answer(Struct, frozen=True, gc=False):
@@ -57,3 +58,15 @@ class Material(Struct, dict=True):
     def records(self, kind: type[R]) -> list[R]:
         """Of a table that the analysis `reads`, in no order."""
         return [msgspec.convert(row, kind) for row in self.tables[kind.table]]
+
+
+def once(derive: Callable[[Material], T]) -> Callable[[Material], T]:
+    """Analyses that are given the same material share the result, so none may change it."""
+
+    @wraps(derive)
+    def kept(material: Material) -> T:
+        if derive.__name__ not in material.__dict__:
+            material.__dict__[derive.__name__] = derive(material)
+        return cast(T, material.__dict__[derive.__name__])
+
+    return kept

@@ -34,7 +34,7 @@ def for_scores(columns: Columns) -> Model | NoModel:
         if has_slope(columns[name], conditions):
             groups[f"{name}:condition"] = list(zip(columns[name], conditions, strict=True))
     fixed, confounded, _ = estimable(columns, few)
-    confounded += tuple(name for name in groups if _is_same(groups[name], conditions))
+    confounded += tuple(name for name in groups if is_same(groups[name], conditions))
     if hidden := [name for name in confounded if name != "author"]:
         return NoModel(f"The system changes only with the {hidden[0]}, so either may be the cause.")
     groups = {name: values for name, values in groups.items() if name not in confounded}
@@ -53,10 +53,10 @@ def _random(groups: Columns) -> tuple[str, ...]:
     """Two that divide the rows alike cannot be told apart, so the first stands for both."""
     kept: dict[str, Sequence[Any]] = {}
     for name, values in groups.items():
-        if recurs(values) and not any(_is_same(values, other) for other in kept.values()):
+        if recurs(values) and not any(is_same(values, other) for other in kept.values()):
             kept[name] = values
     return tuple(f"(1 | {name})" for name in kept)
 
 
-def _is_same(one: Sequence[Any], other: Sequence[Any]) -> bool:
+def is_same(one: Sequence[Any], other: Sequence[Any]) -> bool:
     return len(set(one)) == len(set(other)) == len(set(zip(one, other, strict=True)))

@@ -15,11 +15,24 @@ def run(module: str, material: Material) -> dict[str, Any]:
     tables = defaultdict(list)
     try:
         for table, row in import_module(f"foreword_studies.rating.{module}").analyse(material):
-            tables[table].append(row | {"round_id": material.round.id})
+            tables[table].append(row)
     except (BadInputError, AggregationError) as error:
         return {PROBLEM: str(error)}
     return tables
 
 
+def main() -> None:
+    """A line without a round is about the same one as the last."""
+    latest: list[Material] = []
+
+    def work(job: tuple[str, Material | None]) -> dict[str, Any]:
+        module, material = job
+        if material:
+            latest[:] = [material]
+        return run(module, latest[0])
+
+    serve(tuple[str, Material | None], work)
+
+
 if __name__ == "__main__":
-    serve(tuple[str, Material], lambda job: run(*job))
+    main()

@@ -38,9 +38,8 @@ async def adjust(panel: Panel, is_open: bool | None, changes: dict[str, Any]) ->
 async def clear_answer(panel: Panel, item: int) -> None:
     """An output goes back among the others. Anything else is no longer shown."""
     found = item_of(panel, item)
-    is_output = found.answer_by == "experimenter" and panel.scheme.task != "pairwise"
-    role = "rating" if is_output else found.role
-    await _change_answers(panel, replace(found, role=role, answer=None, answer_by=None))
+    cleared = replace(found, answer=None, answer_by=None, is_set_aside=False)
+    await _change_answers(panel, replace(cleared, role="rating") if found.is_set_aside else cleared)
 
 
 @in_turn
@@ -66,8 +65,9 @@ async def set_answer(
     found = item_of(panel, item)
     keyed = replace(found, answer=tuple(marks), answer_by="experimenter")
     if other_item is None:
-        stays = role == "known" and found.role == "rating"
-        await _change_answers(panel, keyed if stays else replace(keyed, role=role))
+        is_rated = found.role == "rating"
+        moved = replace(keyed, role=role, is_set_aside=is_rated or found.is_set_aside)
+        await _change_answers(panel, keyed if is_rated and role == "known" else moved)
     else:
         other = item_of(panel, other_item)
         # An answer belongs to one pair, and outputs are in others as well, so those are copied.

@@ -115,7 +115,7 @@ def sampled(found: list[Traced], size: int, random: Random) -> list[Traced]:
 def _drafts(work: Work, segments: list[rounds.Written], wanted: Outputs) -> Iterator[Traced]:
     person, run, task = work
     name = f"{person.label} {run.task}" + ("" if run.position is None else f" {run.position}")
-    parts: list[tuple[int | None, str, str]]
+    parts: list[tuple[rounds.Written | None, str, str]]
     if not any(segment.source for segment in segments):
         parts = [(None, task.prompt, "\n".join(segment.text for segment in segments))]
     elif wanted.unit == "text" or wanted.facts.get(run.task):
@@ -123,9 +123,9 @@ def _drafts(work: Work, segments: list[rounds.Written], wanted: Outputs) -> Iter
         text = "".join(it.text + (it.separator or " ") for it in segments if it.text)
         parts = [(None, source.strip(), text)]
     else:
-        parts = [(segment.id, segment.source, segment.text) for segment in segments]
+        parts = [(segment, segment.source, segment.text) for segment in segments]
     for segment, source, text in parts:
-        id = name if segment is None else f"{name} #{segment}"
+        id = name if segment is None else f"{name} #{segment.number}"
         yield Traced(
             *(text.strip(), id, source, work.system),
             family=run.task if segment is None else "",  # A segment's source gives its family.
@@ -133,5 +133,5 @@ def _drafts(work: Work, segments: list[rounds.Written], wanted: Outputs) -> Iter
             place=id,
             participant_id=person.id,
             document_id=run.document_id,
-            segment=segment,
+            segment=None if segment is None else segment.id,
         )

@@ -78,9 +78,7 @@ def names(db: DuckDBPyConnection, accounts: Mapping[str, Account]) -> dict[str, 
     }
 
 
-def invite(
-    db: DuckDBPyConnection, coder: Coder, key: str, accounts: Mapping[str, Account]
-) -> None:
+def invite(db: DuckDBPyConnection, coder: Coder, key: str, accounts: Mapping[str, Account]) -> None:
     others = names(db, accounts).values()
     if len(others) >= MAX_CODERS:
         raise BadInputError(f"A study may have {MAX_CODERS} coders.")

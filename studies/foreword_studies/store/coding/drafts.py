@@ -49,7 +49,8 @@ def replace(db: DuckDBPyConnection, read: bytes, tables: dict[str, str], at: dat
     db.execute(f"WITH {_KEPT} DELETE FROM drafted_remarks WHERE remark NOT IN (FROM settled)")
     codebook.discard(db, [id for (id,) in old])
     db.execute(
-        f"""CREATE TEMP TABLE free AS {WITH_VIEWS} SELECT id, participant_id, source, text FROM chosen
+        f"""CREATE TEMP TABLE free AS {WITH_VIEWS}
+        SELECT id, participant_id, source, text FROM chosen
         WHERE id NOT IN (SELECT remark FROM drafted_remarks)"""
     )
     for table in ("code_terms", "drafted_remarks"):

@@ -32,7 +32,8 @@ CREATE TABLE rating_items (
     focus JSON,
     answer JSON,
     answer_by VARCHAR,
-    rivals JSON NOT NULL
+    rivals JSON NOT NULL,
+    is_set_aside BOOLEAN NOT NULL
 );
 
 CREATE TABLE rating_examples (
@@ -261,6 +262,9 @@ CREATE TABLE system_differences (
     p DOUBLE,
     holm_p DOUBLE,
     formula VARCHAR,
+    few VARCHAR,
+    sole VARCHAR,
+    own_p DOUBLE,
     doubt VARCHAR
 );
 
@@ -393,6 +397,7 @@ CREATE TABLE fairness_gaps (
     gap DOUBLE,
     low DOUBLE,
     high DOUBLE,
+    is_clear BOOLEAN,
     coached BOOLEAN NOT NULL,
     debriefed BOOLEAN NOT NULL
 );

@@ -65,7 +65,7 @@ WITH rounds AS (
     SELECT round_id, count(holm_p) AS contrasts, count(*) FILTER (holm_p < 0.05) AS clear
     FROM system_differences GROUP BY ALL
 ), swayed AS (
-    SELECT round_id, count(*) AS measured, count(*) FILTER (low > 0 OR high < 0) AS leaning
+    SELECT round_id, count(*) AS measured, count(*) FILTER (is_clear) AS leaning
     FROM fairness_gaps WHERE purpose = 'before' AND counts GROUP BY ALL
 ), facts AS (
     SELECT round_id, task, fewest, most, has_labels, criteria, pace, alpha, weakest, piled_at,

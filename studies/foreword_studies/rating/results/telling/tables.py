@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from foreword_studies.rating.results.criteria import STANDARDISED, is_lower_better
+from foreword_studies.rating.results.criteria import STANDARDISED, better_first, is_lower_better
 from foreword_studies.rating.results.telling import units
 from foreword_studies.rating.results.telling.digest import Digest, Row, cited
 from foreword_studies.reporting.charts.plots import Easel, Span
@@ -123,9 +123,10 @@ def _differences(digest: Digest) -> Iterator[Block]:
     for criterion, rows in digest.by_criterion("differences").items():
         tested = [row for row in rows if not row["doubt"]]
         if len(tested) > ALL_PAIRS_UP_TO:
-            [(best, _)], is_cut = Counter(row["system"] for row in tested).most_common(1), True
+            wins = Counter(better_first(task, row)["system"] for row in tested)
+            [(best, _)], is_cut = wins.most_common(1), True
             tested = [row for row in tested if best in (row["system"], row["other_system"])]
-        for row in sorted(tested, key=lambda row: abs(row["difference"])):
+        for row in tested:
             formulas.append(row["formula"])
             size = units.difference(task, row["difference"], row["low"], row["high"])
             test = units.fixed(row["df"], 1), probability(row["p"]), probability(row["holm_p"])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from foreword_studies.design.checking.findings import counted, series
+from foreword_studies.rating.results.criteria import better_first
 from foreword_studies.rating.results.telling import units
 from foreword_studies.rating.results.telling.digest import Digest, Row, cited
 from foreword_studies.rating.scheme import Task
@@ -24,7 +25,9 @@ def answer(digest: Digest) -> Iterator[Text]:
     for criterion, rows in digest.by_criterion("differences").items():
         title, tested = units.titled(task, criterion), [row for row in rows if not row["doubt"]]
         is_unclear |= not all(map(_stands_out, tested))
-        said = map(_pair, [task] * len(tested), tested) if len(rows) <= SPELLED_OUT else _lead(rows)
+        said: Iterator[str] = map(_pair, [task] * len(tested), tested)
+        if len(rows) > SPELLED_OUT:
+            said = _lead([better_first(task, row) for row in rows])
         yield from (Text(f"{title}: {each}", "claim", queries) for each in said)
         if doubted := [row for row in rows if row["doubt"]]:
             doubts.setdefault(_doubt(doubted), []).append(title)
@@ -34,13 +37,7 @@ def answer(digest: Digest) -> Iterator[Text]:
         yield Text(
             "Each p is corrected for all of the round’s comparisons. Intervals are not.", "small"
         )
-    terms = {
-        term for row in digest.rows["differences"] for term in (row["formula"] or "").split(" + ")
-    }
-    if few := [f"{name}s" for name in ("author", "source", "rater") if name in terms]:
-        yield Text(
-            f"The {series(few)} are too few to stand for others, so this holds for them alone."
-        )
+    yield from _reach(task, digest.rows["differences"])
     if is_unclear:
         yield Text(
             "An unclear difference may still be real: its interval shows how large.", "small"
@@ -52,6 +49,31 @@ def answer(digest: Digest) -> Iterator[Text]:
             "The round is open. To stop it as soon as a difference shows makes false alarms far "
             "more likely than 5 in 100.",
             "small",
+        )
+
+
+def _reach(task: Task, rows: list[Row]) -> Iterator[Text]:
+    """How far the findings hold, where sources, raters or authors are few."""
+    for sole in dict.fromkeys(filter(None, (row["sole"] for row in rows))):
+        yield Text(f"With a single {sole}, nothing shows whether this holds for others.", "caution")
+    if few := list(dict.fromkeys(filter(None, (row["few"] for row in rows)))):
+        yield Text(
+            f"With only {few[0]}, a difference is clear only if it is much the same for each. "
+            "Intervals and p allow for that, and five or more would narrow them."
+        )
+    narrow = [
+        "{} over {}".format(*map(better_first(task, row).get, ("system", "other_system")))
+        + f" in {units.titled(task, row['criterion'])} ({p_is(row['own_p'])})"
+        for row in rows
+        if row["few"] and row["own_p"] < ALPHA and not _stands_out(row)
+    ]
+    if narrow:
+        more = "; and more, by own_p in system_differences" * (len(narrow) > SPELLED_OUT)
+        yield Text(
+            f"Clear for these alone, and perhaps for no others: {'; '.join(narrow[:SPELLED_OUT])}"
+            f"{more}.",
+            "small",
+            cited("differences"),
         )
 
 
@@ -114,6 +136,7 @@ def _stands_out(row: Row) -> bool:
 
 
 def _pair(task: Task, row: Row) -> str:
+    """Its systems keep their order, whichever is better."""
     size, interval = units.difference(task, row["difference"], row["low"], row["high"])
     one, other, sure = (
         row["system"],
@@ -123,9 +146,11 @@ def _pair(task: Task, row: Row) -> str:
     unit = "of the votes" if task == "pairwise" else units.unit_of_difference(task)
     if not _stands_out(row):
         return f"no clear difference for {one} against {other} ({size} {unit}, {sure})."
+    is_higher = row["difference"] > 0
     if task == "pairwise":
-        return f"{one} was preferred to {other}, with {size} {unit} ({sure})."
-    way = "higher" if row["difference"] > 0 else "lower"
+        way = "was preferred" if is_higher else "lost"
+        return f"{one} {way} to {other}, with {size} {unit} ({sure})."
+    way = "higher" if is_higher else "lower"
     return f"{size.lstrip('+−')} {unit} {way} with {one} than with {other} ({sure})."
 
 
