@@ -22,6 +22,7 @@ def test_a_codebook_is_drafted_changed_and_applied_by_two_coders_by_keyboard(ser
     for box in page.get_by_label("Open answer").all():
         box.check()
     page.get_by_role("button", name="Save the choice").press("Enter")
+    expect(page.locator("#announcer")).to_have_text("Saved.")
     page.get_by_label("Model").select_option(EMBEDDER)
     page.get_by_role("button", name="Draft", exact=True).click()
     titles = page.locator(".entries a.code-name")
