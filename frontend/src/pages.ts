@@ -34,7 +34,8 @@ document.addEventListener("keydown", (event) => {
 
 // A modal dialog hides the page behind it, so a refusal of its form is shown inside it.
 const notice = element("#notice");
-document.addEventListener("htmx:before:request", () => {
+document.addEventListener("htmx:before:request", ({ target }) => {
+  if ((target as Element).id === "model") return;
   if (document.querySelector("dialog[open]")) notice.replaceChildren();
   (document.querySelector("dialog[open]") ?? document.body).prepend(notice);
 });

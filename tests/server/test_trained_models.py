@@ -258,11 +258,12 @@ def test_a_study_whose_model_is_retired_stops_and_says_so(server, http):
         ask(client)
         client.edit(0, "Merci")
         client.acknowledged()
+        assert "That stops a study" in http.get(f"/projects/{project}").text
         http.delete(f"/api/documents/{source}").raise_for_status()
         with pytest.raises(ConnectionClosed):
             client.wait(type="never")
-    assert guest.closing_code(guest.page()["socket"]) == 1013
-    assert "cannot go on" in late.send(width=1100, keyboard="true", latency_ms=5).text
+    assert guest.closing_code(guest.page()["socket"]) == 4005
+    assert "had to stop" in late.send(width=1100, keyboard="true", latency_ms=5).text
     assert Guest(server, study).http.get(f"/join/{study}").status_code == 403
     assert "which was retired, because a document" in http.get(f"/studies/{study}").text
     query = "SELECT DISTINCT split_part(model, '@', 1) FROM answers WHERE model IS NOT NULL"

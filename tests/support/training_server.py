@@ -9,13 +9,14 @@ import sys
 from typing import Any
 
 from litestar import get, post
+from litestar.response import Template
 
 from foreword.store import projects
-from foreword.trained import making
+from foreword.trained import making, using
 from foreword.trained.keeper import Keeper
 from foreword.trained.records import Scope
 from foreword.web import trained_models
-from foreword.web.common import Asking, services_of
+from foreword.web.common import Asking, page, services_of
 from foreword_models.assist import is_trained
 from foreword_models.catalog.defaults import T5_MODEL, WRITING_MODEL
 from foreword_models.prediction.model import Model
@@ -86,11 +87,21 @@ async def loaded(request: Asking) -> list[str]:
     return sorted(filter(is_trained, names))
 
 
+@get("/test/versions")
+async def versions_page(request: Asking, project: str) -> Template:
+    listing = await using.listing(services_of(request), request.auth, project)
+    around = """{% extends "base.html" %}{% block title %}Training{% endblock %}{% block body %}
+        <main class="collection"><h1>Training</h1>{% include "trained/versions.html" %}</main>
+        {% endblock %}"""
+    context = page(request, "base.html", listing=listing).context
+    return Template(template_str=around, context=context, media_type="text/html")
+
+
 @post("/test/crash")
 async def crash_after_next_deletion() -> None:
     Keeper.follow_soon = lambda _: os._exit(1)
 
 
 if __name__ == "__main__":
-    trained_models.ROUTES += [train, loaded, crash_after_next_deletion]
+    trained_models.ROUTES += [train, loaded, versions_page, crash_after_next_deletion]
     runpy.run_module("foreword", run_name="__main__")

@@ -15,6 +15,7 @@ const LABELS: Record<Standing, string> = {
   elsewhere: "Open elsewhere",
   "signed-out": "Signed out",
   gone: "Deleted",
+  halted: "Stopped",
 };
 /** A commit takes a few ms, so without this the label would flicker with every key. */
 const SETTLE_MS = 400;

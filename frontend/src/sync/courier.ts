@@ -9,6 +9,7 @@ import {
   type Explanation,
   type Found,
   GONE,
+  HALTED,
   type Progress,
   type Proposal,
   type Reference,
@@ -21,7 +22,15 @@ import {
 import { salvage } from "./salvage.ts";
 
 export type Standing =
-  "connecting" | "saved" | "saving" | "offline" | "failing" | "elsewhere" | "signed-out" | "gone";
+  | "connecting"
+  | "saved"
+  | "saving"
+  | "offline"
+  | "failing"
+  | "elsewhere"
+  | "signed-out"
+  | "gone"
+  | "halted";
 
 export interface Listener {
   /** The page must start again from this state. */
@@ -42,6 +51,7 @@ const STOPS: Record<number, Standing> = {
   [TAKEN_OVER]: "elsewhere",
   [SIGNED_OUT]: "signed-out",
   [GONE]: "gone",
+  [HALTED]: "halted",
 };
 const CLOCK_MS = 60_000;
 const WORTH_SAVING = ["edit", "accept", "confirm", "join", "split", "assist", "flag", "keep"];

@@ -5,6 +5,7 @@ import type { SegmentData } from "../text/segment.ts";
 export const TAKEN_OVER = 4001;
 export const SIGNED_OUT = 4003;
 export const GONE = 4004;
+export const HALTED = 4005;
 
 export type Cause =
   | "type"

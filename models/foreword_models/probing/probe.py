@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from foreword_models.catalog.card import Card, read_pairs
 from foreword_models.catalog.shelf import Shelf
@@ -31,11 +32,16 @@ def probe_installed(
     """Loads the model for this alone. With one that is loaded, await `probe`."""
     if not shelf.has(name):
         raise ModelError(f"{name} is not installed. Add it with: foreword models add {name}")
+    return probe_folder(shelf.folder(name), name, pair, prompts)
 
+
+def probe_folder(
+    folder: Path, name: str, pair: str | None = None, prompts: Prompts | None = None
+) -> Report:
     async def run() -> Report:
         scheduler = Scheduler(1)
         try:
-            model = Model.load(shelf.folder(name), scheduler)
+            model = Model.load(folder, scheduler)
         except Exception as error:  # Damaged files fail in the readers of several libraries.
             scheduler.close()
             raise ModelError(f"{name} does not load ({error}). Remove it, and add it.") from None

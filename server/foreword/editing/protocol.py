@@ -27,6 +27,7 @@ Stage = Literal["downloading", "loading", "working", "done", "cancelled", "refus
 TAKEN_OVER = 4001
 SIGNED_OUT = 4003
 GONE = 4004
+HALTED = 4005
 
 
 class Message(Struct, tag_field="type", tag=str.lower, kw_only=True):

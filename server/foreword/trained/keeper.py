@@ -16,6 +16,7 @@ from foreword_models.assist import TRAINED
 
 logger = logging.getLogger(__name__)
 FOLDER = "trained"
+RETRY_SECONDS = 5
 WEIGHTS, WORK = "model", "work"
 """In a version's folder: what is served, and what a run keeps until its verdict."""
 
@@ -26,6 +27,8 @@ class Keeper:
         self.rows = trained.Rows([], [], {})
         self.workers: dict[str, asyncio.Task[Any]] = {}
         """By version. Each is cancelled, and awaited, before that version's files are erased."""
+        self.pinned: set[str] = set()
+        """The models that this database's work cannot go on without."""
         self._reading: asyncio.Task[None] | None = None
         self._is_stale = self._is_closed = False
         self._erasing: dict[str, asyncio.Task[None]] = {}
@@ -90,6 +93,7 @@ class Keeper:
             # Any of them may have been retired, so none serves until the rows can be read.
             self._is_stale, self.rows = True, trained.Rows([], [], {})
             logger.error("%s", error)
+            asyncio.get_running_loop().call_later(RETRY_SECONDS, self.follow_soon)
         self._lineup.follow()
         for path in () if self._is_stale else self._leftovers():
             if (key := str(path)) not in self._erasing:

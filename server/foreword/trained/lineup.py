@@ -126,20 +126,23 @@ class Lineup:
                 self._pool.let_go(idle)
                 self._tell([idle])
 
-    def learners(self, id: str, scope: str | None = None) -> int:
-        """How many versions the deletion of this thing, project, person or study would retire."""
-        names = {name for keeper in self.keepers for name in keeper.rows.learners.get(id, ())}
-        return sum(
-            version.has_files and scope in (None, version.scope)
-            for name, (version, _) in self._versions.items()
-            if name in names or version.scope_id == id
-        )
-
     def warning(self, id: str, scope: str | None = None) -> str:
-        """To add to the question before a deletion."""
-        if (count := self.learners(id, scope)) < 2:
-            return " A trained model has learned from this, and will be retired and erased." * count
-        return f" {count} trained models have learned from this, and will be retired and erased."
+        """To add to the question before this thing, project, person or study is deleted."""
+        learners = {name for keeper in self.keepers for name in keeper.rows.learners.get(id, ())}
+        doomed = {
+            name
+            for name, (version, _) in self._versions.items()
+            if (name in learners or version.scope_id == id)
+            and version.has_files
+            and scope in (None, version.scope)
+        }
+        if not doomed:
+            return ""
+        which = "A trained model has" if len(doomed) == 1 else f"{len(doomed)} trained models have"
+        halts = any(doomed & keeper.pinned for keeper in self.keepers)
+        return f" {which} learned from this, and will be retired and erased." + (
+            " That stops a study for good, with everybody who is in it." if halts else ""
+        )
 
     def _notice(self, account: Account, name: str) -> str:
         version = self.find(name)

@@ -167,6 +167,8 @@ class Fieldwork:
         for record in found:
             if isinstance(record, Version):
                 self.versions[record.version] = record
+                pins = (name for version in self.versions.values() for name in version.models)
+                self.services.trained.pinned = set(pins)
             elif isinstance(record, Participant):
                 self.people[record.id] = record
             elif isinstance(record, Recruit):

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from foreword.accounts import Account
 from foreword.accounts.model_rights import NO_TRAINED_REVISER
 from foreword.clock import real_now
-from foreword.editing.connection import TRY_AGAIN_LATER
+from foreword.editing.protocol import HALTED
 from foreword.errors import BadInputError
 from foreword.services import Services
 from foreword.state_tables import solved_tables
@@ -67,6 +67,14 @@ def lost_model(services: Services, version: Version) -> str | None:
     return None
 
 
+def apology(version: Version) -> str:
+    """For a participant, who is not told of any model."""
+    return (
+        "The study has had to stop, through no fault of yours. What you have done is saved. "
+        f"Please tell {version.definition.contact}, also if you are to be paid."
+    )
+
+
 def halt_without_models(fieldwork: Fieldwork, released: Collection[str]) -> None:
     """Closes the sockets of those whose model is retired. Their browsers keep what is unsent."""
     services = fieldwork.services
@@ -75,7 +83,7 @@ def halt_without_models(fieldwork: Fieldwork, released: Collection[str]) -> None
             fieldwork.models.pop(number, None)
             for person_id, sitting in list(fieldwork.sittings.items()):
                 if fieldwork.people[person_id].version == number and sitting.run.document_id:
-                    services.open_documents.evict(sitting.run.document_id, TRY_AGAIN_LATER)
+                    services.open_documents.evict(sitting.run.document_id, HALTED)
 
 
 def model_trouble(services: Services, version: Version) -> str | None:
@@ -101,6 +109,8 @@ def swapped_model(services: Services, version: Version) -> str | None:
 def models_are_ready(fieldwork: Fieldwork, number: int) -> bool:
     """Starts to load that version's. A participant is not told which model is at fault."""
     services, version = fieldwork.services, fieldwork.versions[number]
+    if lost_model(services, version):
+        raise ModelError(apology(version))
     if trouble := model_trouble(services, version):
         logger.error("%s", trouble)
         for name in version.models:

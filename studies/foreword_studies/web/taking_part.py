@@ -7,7 +7,7 @@ from litestar import Response, WebSocket, get, post, websocket
 from litestar.params import FromPath
 
 from foreword.editing.connection import TRY_AGAIN_LATER, Connection
-from foreword.editing.protocol import GONE
+from foreword.editing.protocol import GONE, HALTED
 from foreword.errors import NotFoundError, StorageError
 from foreword.store import documents
 from foreword.web.common import Asking
@@ -42,6 +42,11 @@ async def show(request: Asking, study_id: FromPath[str], key: FromPath[str]) -> 
     context = _context(fieldwork, person) | facts | {"stop": stop}
     if stop is None:
         return guest_page("farewell.html", farewell=farewell_of(fieldwork, person), **context)
+    version = fieldwork.versions[person.version]
+    if stop.kind in ("gate", "briefing", "task") and versions.lost_model(
+        fieldwork.services, version
+    ):
+        return guest_page("message.html", message=versions.apology(version), **context)
     if stop.kind == "task":
         services = fieldwork.services
         document = await services.writer.run(documents.heading, person.id, facts["document_id"])
@@ -107,10 +112,11 @@ async def edit(
     except StorageError:
         await socket.accept()
         return await socket.close(TRY_AGAIN_LATER)
-    services = fieldwork.services
-    if versions.swapped_model(services, fieldwork.versions[person.version]):
+    services, version = fieldwork.services, fieldwork.versions[person.version]
+    if versions.swapped_model(services, version):
         await socket.accept()
-        return await socket.close(TRY_AGAIN_LATER)
+        is_for_good = versions.lost_model(services, version)
+        return await socket.close(HALTED if is_for_good else TRY_AGAIN_LATER)
     sitting = Sitting(fieldwork, person, step)
     with sitting.seated():
         connect = partial(Connection, services, person.id, document_id, supervisor=sitting)

@@ -20,6 +20,7 @@ from foreword.errors import StorageError
 from foreword.references.guide import Guide
 from foreword.services import Services
 from foreword.text.log import Event
+from foreword_models.assist import is_trained
 from foreword_models.errors import ModelError
 from foreword_models.policy.scoping import Decision
 from foreword_models.prediction.reading.aids import ReadingAids
@@ -181,7 +182,8 @@ class Assistant:
 
     async def _ready_suggester(self) -> TagCarrier:
         """Typing does not wait for a download, unless `assist` pins the model."""
-        await self._lineup.settled()
+        if is_trained(self._serving(self._document).model):
+            await self._lineup.settled()
         source_lang, target_lang, pinned = wanted = self._wanted()
         choice, self._chosen_at = self._pool.choose(*wanted), time.monotonic()
         model = None

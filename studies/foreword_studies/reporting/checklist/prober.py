@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from foreword.clock import real_now
+from foreword_models.assist import is_trained
 from foreword_models.catalog.card import Card
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.errors import ModelError
-from foreword_models.probing.probe import probe_installed
+from foreword_models.probing.probe import probe_folder, probe_installed
 from foreword_studies.reporting.checklist.probing import Order
 from foreword_studies.store.probes import Probe
 from foreword_studies.workers import PROBLEM, serve
@@ -16,7 +17,12 @@ def probed(order: Order) -> list[Probe]:
     shelf = Shelf(Path(order.shelf))
     if shelf.has(order.model) and Card.read(shelf.folder(order.model)).revision != order.revision:
         raise ModelError("It has changed since the study was added. Add the study again.")
-    report = probe_installed(shelf, order.model, order.pair or None)
+    if not is_trained(order.model):
+        report = probe_installed(shelf, order.model, order.pair or None)
+    elif order.trained_folder:
+        report = probe_folder(Path(order.trained_folder), order.model, order.pair or None)
+    else:
+        raise ModelError("It has been retired.")
     return [
         Probe(
             model=order.model,

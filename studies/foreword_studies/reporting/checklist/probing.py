@@ -21,6 +21,7 @@ class Order(Struct, frozen=True):
     revision: str
     pair: str
     """Empty for writing."""
+    trained_folder: str = ""
 
 
 @dataclass
@@ -54,7 +55,11 @@ def orders(fieldwork: Fieldwork) -> list[Order]:
                 uses |= {(assist.model, pair), (assist.revision_model, "")}
     shelf = str(fieldwork.services.settings.models)
     pinned = sorted((model, pair) for model, pair in uses if model and model in revisions)
-    return [Order(shelf, model, revisions[model], pair) for model, pair in pinned]
+    trained = fieldwork.services.models.trained
+    return [
+        Order(shelf, model, revisions[model], pair, str(trained.get(model, "")))
+        for model, pair in pinned
+    ]
 
 
 def start(fieldwork: Fieldwork) -> Probing:
