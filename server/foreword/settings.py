@@ -47,6 +47,9 @@ class Settings:
     transcribe_when_idle: bool = _setting(
         True, "Speech is transcribed only on a core that nothing else wants.", flag=False
     )
+    train_when_idle: bool = _setting(
+        True, "Models are trained only on cores that nothing else wants.", flag=False
+    )
 
     @property
     def dictionaries(self) -> Path:

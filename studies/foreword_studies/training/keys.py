@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,10 @@ from foreword_models.aggregation.intervals import Estimate, bootstrap
 from foreword_models.engines.scheduler import Job, Scheduler
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.request import Request
-from foreword_studies.simulation.direct import suggester_for, type_out
-from foreword_studies.simulation.typist import Tally
+from foreword_models.words import WORD
+from foreword_studies.simulation.direct import decision, suggester_for, type_out
+from foreword_studies.simulation.typist import Tally, plain
+from foreword_studies.training.example import Example
 
 
 class Text(Struct, frozen=True):
@@ -37,6 +40,33 @@ def keys_needed(
     with closing(model.engine), asyncio.Runner() as runner:
         for text in texts:
             yield runner.run(_type(model, text, source_lang, target_lang))
+
+
+async def places_corrected(
+    folder: Path, corrections: Iterable[Example], source_lang: str = "", target_lang: str = ""
+) -> int:
+    """After how many the grey text has the wanted words, and not the unwanted ones."""
+    model, count = Model.load(folder, _InTurn()), 0
+    with closing(model.engine):
+        for each in corrections:
+            wanted, unwanted = plain(each.chosen), plain(each.rejected)
+            lead = each.before + " " * (each.chosen or each.rejected).startswith(" ")
+            request = Request(
+                each.source, lead, "", "sentence", source_lang=source_lang, target_lang=target_lang
+            )
+            with suggester_for(model, target_lang, source_lang) as suggester:
+                grey = plain((await decision(suggester, request)).text)
+            count += _follows(grey, wanted, unwanted)
+    return count
+
+
+def _follows(grey: str, wanted: str, unwanted: str) -> bool:
+    """As far as the first word in which the two differ."""
+    shown, good, bad = (WORD.findall(text) for text in (grey, wanted, unwanted))
+    same = len(commonprefix([good, bad]))
+    if same < len(good):
+        return shown[: same + 1] == good[: same + 1]
+    return shown[:same] == good and shown[: len(bad)] != bad
 
 
 def fewer_keys(before: Sequence[int], after: Sequence[int]) -> Estimate:

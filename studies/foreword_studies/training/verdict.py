@@ -32,6 +32,8 @@ class Verdict(Struct, frozen=True):
     """Whole documents were held out, and not parts of those that were learned from."""
     corrected: tuple[int, int] | None = None
     """For a correction: in how many places the model now makes it, and of how many."""
+    unseen: Comparison | None = None
+    """For a correction: sentences that have it and were not trained on."""
 
     @property
     def objections(self) -> list[str]:
@@ -53,6 +55,11 @@ class Verdict(Struct, frozen=True):
         found = []
         if self.corrected:
             found.append("It makes the correction in {} of {} places.".format(*self.corrected))
+        if self.unseen:
+            found.append(
+                f"On other sentences that have it ({self.unseen.texts}) it needs "
+                f"{_worded(self.unseen.fewer_keys, '%', 'fewer', 'more')} keys."
+            )
         if theirs := self.theirs:
             gain = theirs.fewer_keys
             doubt = " That may be chance." if (gain.low or 0) <= 0 < (gain.value or 0) else ""

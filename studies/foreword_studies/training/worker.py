@@ -1,0 +1,114 @@
+"""A run's child process: it trains, converts, and takes the model to the gate.
+
+Each stage leaves its result in the work folder, and is skipped if that is there.
+"""
+
+import asyncio
+import os
+import shutil
+import sys
+import threading
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock
+
+from foreword.errors import ForewordError
+from foreword_models.catalog.card import Card
+from foreword_models.catalog.install import install
+from foreword_models.catalog.shelf import Shelf
+from foreword_models.errors import ModelError
+from foreword_studies.training.fitting.original import original_checkpoint
+from foreword_studies.training.fitting.recipe import ADAPTER
+from foreword_studies.training.gate import Gate
+from foreword_studies.training.general.sampling import sampled
+from foreword_studies.training.holding_out import Place, place_of
+from foreword_studies.training.job import JOB, LEARNED, MODEL, Job
+from foreword_studies.training.keys import Text, places_corrected
+from foreword_studies.training.progress import Reporter, read_if_whole, write_whole
+from foreword_studies.training.verdict import Verdict
+from foreword_studies.workers import PROBLEM, serve
+
+
+def carry_out(work: Path) -> Verdict:
+    job, report = msgspec.json.decode((work / JOB).read_bytes(), type=Job), Reporter(work)
+    if not (work / MODEL).exists():
+        _convert(job, _train(job, work, report), work)
+    shutil.rmtree(work / "fitting", ignore_errors=True)
+    return _judge(job, work, report)
+
+
+def _train(job: Job, work: Path, report: Reporter) -> Path:
+    base, fitting = Path(job.base), work / "fitting"
+    checkpoint = original_checkpoint(base, lambda _, percent: report("downloading", percent, 100))
+    report("starting")
+    languages = job.source_lang or None, job.target_lang or None
+    if job.edit is None:
+        from foreword_studies.training.fitting.fit import fit
+
+        return fit(checkpoint, base, languages, job.examples, job.recipe, fitting, report.step)
+    from foreword_studies.training.fitting.edit import edit
+
+    parent = None if job.in_use == job.base else Path(job.in_use) / ADAPTER
+    given = job.examples, job.edit.others, fitting, report.step
+    return edit(checkpoint, base, languages, *given, parent=parent, threads=job.recipe.threads)
+
+
+def _convert(job: Job, merged: Path, work: Path) -> None:
+    base, bench = Card.read(Path(job.base)), Shelf(work / "fitting" / "shelf")
+    made = install(bench, base.name, lambda *_: None, merged, list(base.prompts))
+    folder = bench.folder(base.name)
+    msgspec.structs.replace(base, revision=made.revision, aligns=made.aligns).write(folder)
+    shutil.copyfile(work / "fitting" / ADAPTER, folder / ADAPTER)
+    learned = {place_of(example) for example in job.examples}
+    if job.edit:
+        learned |= read_if_whole(Path(job.in_use) / LEARNED, set[Place]) or set()
+    write_whole(folder / LEARNED, sorted(learned))
+    folder.rename(work / MODEL)
+
+
+def _judge(job: Job, work: Path, report: Reporter) -> Verdict:
+    new, base, in_use = work / MODEL, Path(job.base), Path(job.in_use)
+    languages, general = (job.source_lang, job.target_lang), job.general
+    if is_models := not all(text.text for text in general):
+        path = work / "general.json"
+        general = read_if_whole(path, list[Text]) or list(sampled(base, general, *languages))
+        write_whole(path, general)
+    gate = Gate(new, languages, work, lambda done, total: report("trying", done, total))
+    found = gate.compare(
+        theirs=(in_use, job.theirs),
+        general=(base, general),
+        unseen=(in_use, job.edit.unseen if job.edit else ()),
+    )
+    corrected = None
+    if job.edit:
+        corrected = asyncio.run(places_corrected(new, job.examples, *languages)), len(job.examples)
+    return Verdict(
+        found.get("theirs"),
+        found["general"],
+        is_models,
+        job.by_document,
+        corrected,
+        found.get("unseen"),
+    )
+
+
+def _answer(folder: str) -> dict[str, object]:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        # The child of a server that was killed may not have noticed yet.
+        with FileLock(Path(folder) / "lock"):
+            return {"verdict": carry_out(Path(folder))}
+    except (ForewordError, ModelError) as error:
+        return {PROBLEM: str(error)}
+    except OSError as error:
+        return {PROBLEM: f"{error}. Check the free disk space, and resume."}
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    serve(str, _answer)
