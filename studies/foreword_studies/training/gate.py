@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from foreword_models.catalog.card import Card
 from foreword_studies.training.keys import Text, fewer_keys, keys_needed, points_gained
 from foreword_studies.training.progress import read_if_whole, write_whole
 from foreword_studies.training.verdict import Comparison
@@ -20,7 +21,7 @@ class Gate:
     def compare(self, **trials: tuple[Path, Sequence[Text]]) -> dict[str, Comparison]:
         """Each trial has the model to compare with. One with no text is left out."""
         self._due = 2 * sum(len(text.text) for _, texts in trials.values() for text in texts)
-        paths = {name: self._paths(name) for name in trials}
+        paths = {name: self._paths(name, old) for name, (old, _) in trials.items()}
         self._typed = sum(
             len(text.text)
             for name, (_, texts) in trials.items()
@@ -38,8 +39,9 @@ class Gate:
             if texts
         }
 
-    def _paths(self, name: str) -> list[Path]:
-        return [self._work / f"keys-{name}-{side}.json" for side in ("before", "after")]
+    def _paths(self, name: str, old: Path) -> list[Path]:
+        sides = Card.read(old).revision, "new"
+        return [self._work / f"keys-{name}-{side}.json" for side in sides]
 
     def _keys(self, model: Path, texts: Sequence[Text], path: Path) -> list[int]:
         keys = _counted(path)

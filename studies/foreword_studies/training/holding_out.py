@@ -1,4 +1,4 @@
-"""Which of the person's texts are kept from training, so that the gate can try the model on them."""
+"""Which of the person's texts are kept from training, for the gate to try the model on."""
 
 import hashlib
 from collections import defaultdict
@@ -13,8 +13,11 @@ from foreword_studies.training.keys import Text
 Place = tuple[str, int]
 FEWEST_CHARACTERS = 3000
 FEWEST_TEXTS = 5
+TRUSTED_SHARE = 0.75
+"""Of the upper quartile of the weights."""
 TYPED_CHARACTERS = 6000
 """However large the project. This is what bounds the gate's time."""
+BESIDE_AN_EDIT = 3000
 LONGEST_TYPED = 400
 LONGEST_SOURCE = 1000
 CONTEXT_CHARACTERS = 1000
@@ -51,14 +54,22 @@ def hold_out(examples: Sequence[Example], learned: Collection[Place] = ()) -> He
     total = _size(texts)
     wanted = min(TYPED_CHARACTERS, ENOUGH_SHARE * total)
     if origins := _documents(texts, learned, wanted):
-        typed = first_of([each for each in texts if each.origin in origins], TYPED_CHARACTERS)
+        typed = _first_of([each for each in texts if each.origin in origins], TYPED_CHARACTERS)
         held = [each for each in examples if each.origin in origins]
     else:
-        held = typed = first_of(texts, min(TYPED_CHARACTERS, MOST_SHARE * total))
+        held = typed = _first_of(texts, min(TYPED_CHARACTERS, MOST_SHARE * total))
     return HeldOut(held, [text_of(each) for each in typed], bool(origins))
 
 
-def first_of(texts: Iterable[Example], characters: float) -> list[Example]:
+def spare(texts: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Beside a correction: those to type, and those to train with. A few would be all noise."""
+    usable = sorted(_fit_to_type(texts), key=lambda each: _lot(each.chosen))
+    characters = min(BESIDE_AN_EDIT, _size(usable) / 2)
+    typed = _first_of(usable, characters) if characters >= BESIDE_AN_EDIT / 3 else []
+    return typed, [each for each in usable if each not in typed]
+
+
+def _first_of(texts: Iterable[Example], characters: float) -> list[Example]:
     """Until the typist has so many to type."""
     taken = []
     for text in texts:
@@ -91,7 +102,7 @@ def _fit_to_type(examples: Iterable[Example]) -> list[Example]:
         if each.kind == "text" and each.chosen.strip() and len(each.source) <= LONGEST_SOURCE
     ]
     weights = sorted(each.weight for each in texts)
-    least = weights[len(weights) * 3 // 4] / 2 if weights else 0
+    least = weights[len(weights) * 3 // 4] * TRUSTED_SHARE if weights else 0
     trusted = (each for each in texts if each.weight >= least and each.weight > 0)
     return list({(each.source, each.chosen): each for each in trusted}.values())
 

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +62,7 @@ async def places_corrected(
 def _follows(grey: str, wanted: str, unwanted: str) -> bool:
     """As far as the first word in which the two differ."""
     shown, good, bad = (WORD.findall(text) for text in (grey, wanted, unwanted))
-    same = len(commonprefix([good, bad]))
+    same = next((at for at, word in enumerate(good) if [word] != bad[at : at + 1]), len(good))
     if same < len(good):
         return shown[: same + 1] == good[: same + 1]
     return shown[:same] == good and shown[: len(bad)] != bad

@@ -9,8 +9,9 @@ from typing import Literal, TypeVar
 import msgspec
 
 T = TypeVar("T")
-Stage = Literal["starting", "downloading", "training", "converting", "trying"]
+Stage = Literal["gathering", "starting", "downloading", "training", "converting", "trying"]
 WORDS: dict[Stage, str] = {
+    "gathering": "Gathering examples",
     "starting": "Getting ready",
     "downloading": "Downloading the original model",
     "training": "Training",
@@ -31,7 +32,7 @@ class Point(msgspec.Struct, array_like=True):
 
 
 class Progress(msgspec.Struct):
-    stage: Stage = "starting"
+    stage: Stage = "gathering"
     done: int = 0
     total: int = 0
     """0 where the stage cannot be counted."""
@@ -55,7 +56,7 @@ class Progress(msgspec.Struct):
 class Reporter:
     def __init__(self, work: Path, now: Callable[[], float] = time.monotonic) -> None:
         self._path, self._now = work / PROGRESS, now
-        self.progress = Progress(losses=read_progress(work).losses)
+        self.progress = Progress("starting", losses=read_progress(work).losses)
         self._began = self._written = now()
         self._done_at_start = 0
         write_whole(self._path, self.progress)

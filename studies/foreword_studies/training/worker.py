@@ -6,6 +6,7 @@ Each stage leaves its result in the work folder, and is skipped if that is there
 import asyncio
 import os
 import shutil
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -50,6 +51,8 @@ def _train(job: Job, work: Path, report: Reporter) -> Path:
     from foreword_studies.training.fitting.edit import edit
 
     parent = None if job.in_use == job.base else Path(job.in_use) / ADAPTER
+    if parent and not parent.exists():
+        raise ModelError("The model that this was to correct is gone. Discard this run.")
     given = job.examples, job.edit.others, fitting, report.step
     return edit(checkpoint, base, languages, *given, parent=parent, threads=job.recipe.threads)
 
@@ -69,6 +72,8 @@ def _convert(job: Job, merged: Path, work: Path) -> None:
 
 def _judge(job: Job, work: Path, report: Reporter) -> Verdict:
     new, base, in_use = work / MODEL, Path(job.base), Path(job.in_use)
+    if not in_use.exists():  # It has been retired since the run began.
+        in_use = base
     languages, general = (job.source_lang, job.target_lang), job.general
     if is_models := not all(text.text for text in general):
         path = work / "general.json"
@@ -111,4 +116,5 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the server too, which ends it.
     serve(str, _answer)

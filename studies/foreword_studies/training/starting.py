@@ -1,0 +1,127 @@
+"""From a wish to a job: training on all that a scope has, or on one correction."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from foreword.accounts import Account
+from foreword.errors import BadInputError
+from foreword.services import Services
+from foreword.trained import making
+from foreword.trained.records import Version, pair_of
+from foreword_models.errors import ModelError
+from foreword_studies.training import running
+from foreword_studies.training.example import Example
+from foreword_studies.training.fitting.recipe import EDIT, Loss, Recipe, check_installed
+from foreword_studies.training.gathering.asking import gather
+from foreword_studies.training.gathering.gathered import Gathered
+from foreword_studies.training.general import general_text
+from foreword_studies.training.holding_out import Place, hold_out, spare, text_of
+from foreword_studies.training.job import LEARNED, Edit, Job
+from foreword_studies.training.keys import Text
+from foreword_studies.training.progress import read_if_whole
+from foreword_studies.training.subjects import Naming, Subject, subject_of
+
+THREADS = max(1, min((os.cpu_count() or 1) // 2, 8))
+"""Threads wait for each other, so some cores are left to those who type."""
+UNSEEN_TEXTS = 10
+
+
+class Wish(Naming):
+    loss: Loss = Recipe().loss
+    epochs: Annotated[int, msgspec.Meta(ge=1, le=100)] = Recipe().epochs
+
+
+def missing_extra() -> str:
+    try:
+        check_installed()
+    except ModelError as error:
+        return str(error)
+    return ""
+
+
+async def start(subject: Subject, wish: Wish) -> Version:
+    services = subject.services
+    _check_can_start(services)
+    stock = await subject.stock(wish.languages)
+    base, languages = subject.base(stock, wish.model), stock[:2]
+    general = general_text(*languages, services.settings.data)
+    recipe = Recipe(loss=wish.loss, epochs=wish.epochs, threads=THREADS)
+    rival = subject.in_use(stock.pair)
+    folders = [services.models.folder(each.name) for each in (base, rival or base)]
+    version, material = await making.begin(services, subject.scope, stock.pair, base, recipe)
+
+    def job_of(gathered: Gathered) -> Job:
+        learned = read_if_whole(folders[1] / LEARNED, set[Place]) or set()
+        held = hold_out(gathered.examples, learned)
+        examples = gathered.without(held.examples)
+        if not any(each.kind == "text" and each.weight for each in examples):
+            raise BadInputError(
+                "The texts repeat each other so much that none is left to train on, once some "
+                "are held out. Write or confirm more, and try again."
+            )
+        given = recipe, examples, held.typed, general, held.by_document
+        return Job(str(folders[0]), str(folders[1]), *languages, *given)
+
+    async def prepare() -> Job:
+        gathered = await gather(services, subject.order(stock, material, base))
+        job = await asyncio.to_thread(job_of, gathered)
+        await making.narrow(services, version.name, gathered.documents + gathered.collections)
+        return job
+
+    await running.launch(services, version.name, prepare)
+    return version
+
+
+async def start_edit(
+    services: Services,
+    account: Account,
+    project_id: str,
+    source_lang: str,
+    target_lang: str,
+    examples: list[Example],
+    documents: Sequence[str],
+    held: Sequence[Example] = (),
+    trial: Sequence[Text] = (),
+    rules: Sequence[str] = (),
+) -> Version:
+    """Train one correction in, on top of the model in use.
+
+    `held` are texts that it is not about, and `trial` has it but is not trained on. Deleting one
+    of the `documents` or `rules` retires the result.
+    """
+    _check_can_start(services)
+    if not examples:
+        raise BadInputError("No sentence shows this correction, so there is nothing to train on.")
+    subject = await subject_of(services, account, Naming(project_id))
+    pair, languages = pair_of(source_lang, target_lang), (source_lang, target_lang)
+    if (parent := subject.in_use(pair)) and not parent.is_of(subject.scope):
+        raise BadInputError(
+            "This project uses a model of the team's or of a study's, and a correction is trained "
+            "only into the project's own. The rule holds all the same."
+        )
+    base = subject.base(await subject.stock(pair or "writing"), parent.base if parent else "")
+    general = general_text(*languages, services.settings.data)
+    folders = [str(services.models.folder(each.name)) for each in (base, parent or base)]
+    recipe = msgspec.structs.replace(EDIT, threads=THREADS)
+    about = subject.scope, pair, base, recipe, parent.name if parent else None, rules
+    version, _ = await making.begin(services, *about)
+
+    async def prepare() -> Job:
+        await making.narrow(services, version.name, documents)
+        typed, others = spare(held)
+        edit = Edit(others, list(trial[:UNSEEN_TEXTS]))
+        given = recipe, examples, [text_of(each) for each in typed], general
+        return Job(folders[0], folders[1], *languages, *given, edit=edit)
+
+    await running.launch(services, version.name, prepare)
+    return version
+
+
+def _check_can_start(services: Services) -> None:
+    if problem := missing_extra():
+        raise BadInputError(problem)
+    running.check_free(services)
