@@ -9,6 +9,7 @@ from foreword_studies.commands import study
 from foreword_studies.rating.command import aggregate
 from foreword_studies.statistics.command import fit
 from foreword_studies.store.schema import DERIVED_TABLES, MIGRATIONS, SHOWN_TABLES, VIEWS
+from foreword_studies.training.command import train
 
 if TYPE_CHECKING:
     from foreword.services import Services
@@ -16,10 +17,17 @@ if TYPE_CHECKING:
     from foreword_studies.participation.studies import Studies
 
 STUDY_PATHS = r"(/api)?/(stud|round|rat|join|p/|code|documents/[^/]+/replay)"
+TRAINING_PATHS = r"(/api)?/training/"
 
 
 def _routes() -> list[Any]:
     from foreword_studies.web.routes import ROUTES
+
+    return ROUTES
+
+
+def _training_routes() -> list[Any]:
+    from foreword_studies.training.routes import ROUTES
 
     return ROUTES
 
@@ -48,8 +56,8 @@ def _complete(db: "Connection", stored_view: str) -> None:
 
 
 EXTENSION = Extension(
-    [study, fit, aggregate],
-    {STUDY_PATHS: _routes},
+    [study, fit, aggregate, train],
+    {STUDY_PATHS: _routes, TRAINING_PATHS: _training_routes},
     ("/join/", "/p/", "/rate/", "/code/"),
     _open,
     MIGRATIONS,

@@ -24,6 +24,10 @@ class Stock(NamedTuple):
     entries: int
 
     @property
+    def languages(self) -> tuple[str, str]:
+        return self.source_lang, self.target_lang
+
+    @property
     def pair(self) -> str:
         return pair_of(self.source_lang, self.target_lang)
 
@@ -53,8 +57,9 @@ def of_pair(db: DuckDBPyConnection, scope: Scope, pair: str) -> Stock:
         FROM documents WHERE id IN (SELECT unnest($documents::VARCHAR[]))""",
         material._asdict() | {"writes": not pair},
     ).fetchall()
-    languages = (source, target) if source and target else pair.partition("-")[::2]
-    return Stock(*languages, model, len(material.documents), characters, entries)
+    if not (source and target):
+        source, _, target = pair.partition("-")
+    return Stock(source, target, model, len(material.documents), characters, entries)
 
 
 _IN_DOCUMENTS = "SELECT DISTINCT source_lang, target_lang FROM documents"

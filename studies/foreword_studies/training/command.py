@@ -40,7 +40,9 @@ def train(use: bool, resume: bool, export: Path | None, **options: Any) -> None:
     """Train a model on what people wrote. If it proves better, prints its name last."""
     from foreword.cli.reaching import some_server
 
-    wish = {name: value for name, value in options.items() if value is not None and value is not False}
+    wish = {
+        name: value for name, value in options.items() if value is not None and value is not False
+    }
     naming = {name: value for name, value in wish.items() if name not in ("loss", "epochs")}
     if resume and (export or wish.keys() & {"loss", "epochs", "model", "languages"}):
         raise click.UsageError("--resume goes on as the run began, so name only whose it is.")

@@ -47,7 +47,7 @@ async def start(subject: Subject, wish: Wish) -> Version:
     services = subject.services
     _check_can_start(services)
     stock = await subject.stock(wish.languages)
-    base, languages = subject.base(stock, wish.model), stock[:2]
+    base, languages = subject.base(stock, wish.model), stock.languages
     general = general_text(*languages, services.settings.data)
     recipe = Recipe(loss=wish.loss, epochs=wish.epochs, threads=THREADS)
     rival = subject.in_use(stock.pair)

@@ -61,10 +61,10 @@ class Subject(NamedTuple):
 
     def base(self, stock: Stock, named: str = "") -> Card:
         """The untrained model that its documents get."""
-        models, languages = self.services.models, stock[:2]
+        models, languages = self.services.models, stock.languages
         if not named and stock.model and not is_trained(stock.model) and models.card(stock.model):
             named = stock.model
-        name = named or models.choose(*(tag or None for tag in languages), start=False).name
+        name = named or models.choose(languages[0] or None, languages[1] or None, start=False).name
         if not (card := models.card(name) if name and not is_trained(name) else None):
             raise BadInputError(
                 f"{name or 'A model for these languages'} is not an installed, untrained model. "

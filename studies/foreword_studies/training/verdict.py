@@ -34,6 +34,8 @@ class Verdict(Struct, frozen=True):
     """For a correction: in how many places the model now makes it, and of how many."""
     unseen: Comparison | None = None
     """For a correction: sentences that have it and were not trained on."""
+    loss: tuple[float, float] | None = None
+    """Over the first steps, and over the last."""
 
     @property
     def objections(self) -> list[str]:

@@ -19,6 +19,7 @@ from foreword_models.catalog.card import Card
 from foreword_models.catalog.install import install
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.errors import ModelError
+from foreword_studies.training.curve import curve_of
 from foreword_studies.training.fitting.original import original_checkpoint
 from foreword_studies.training.fitting.recipe import ADAPTER
 from foreword_studies.training.gate import Gate
@@ -85,7 +86,7 @@ def _judge(job: Job, work: Path, report: Reporter) -> Verdict:
         general=(base, general),
         unseen=(in_use, job.edit.unseen if job.edit else ()),
     )
-    corrected = None
+    corrected, curve = None, curve_of(report.progress.losses, 0)
     if job.edit:
         corrected = asyncio.run(places_corrected(new, job.examples, *languages)), len(job.examples)
     return Verdict(
@@ -95,6 +96,7 @@ def _judge(job: Job, work: Path, report: Reporter) -> Verdict:
         job.by_document,
         corrected,
         found.get("unseen"),
+        (curve.first, curve.last) if curve else None,
     )
 
 
