@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from foreword_studies.participation.studies import Studies
 
 STUDY_PATHS = r"(/api)?/(stud|round|rat|join|p/|code|documents/[^/]+/replay)"
+TEACHING_PATHS = r"(/api)?/training/(documents/|rules/|projects/[^/]+/proposed-rules)"
 TRAINING_PATHS = r"(/api)?/training/"
 
 
@@ -28,6 +29,12 @@ def _routes() -> list[Any]:
 
 def _training_routes() -> list[Any]:
     from foreword_studies.training.routes import ROUTES
+
+    return ROUTES
+
+
+def _teaching_routes() -> list[Any]:
+    from foreword_studies.training.teaching.routes import ROUTES
 
     return ROUTES
 
@@ -57,7 +64,7 @@ def _complete(db: "Connection", stored_view: str) -> None:
 
 EXTENSION = Extension(
     [study, fit, aggregate, train],
-    {STUDY_PATHS: _routes, TRAINING_PATHS: _training_routes},
+    {STUDY_PATHS: _routes, TRAINING_PATHS: _training_routes, TEACHING_PATHS: _teaching_routes},
     ("/join/", "/p/", "/rate/", "/code/"),
     _open,
     MIGRATIONS,

@@ -132,6 +132,12 @@ TABLE = [
     ),
     Row(AUTHOR, "GET /api/rules?project={project}"),
     Row(MEMBER, "GET /api/rules"),
+    Row(AUTHOR, "GET /training/documents/{document}/order"),
+    Row(AUTHOR, "GET /api/training/documents/{document}/order?count=0"),
+    Row(AUTHOR, "GET /training/projects/{project}/proposed-rules"),
+    Row(AUTHOR, "GET /api/training/projects/{project}/proposed-rules"),
+    Row(AUTHOR, "POST /api/training/projects/{project}/proposed-rules"),
+    Row(AUTHOR, "POST /api/training/rules/{rule}"),
     # The team
     Row(MEMBER, "GET /team"),
     Row(MEMBER, "GET /team/new?document_kind=writing"),

@@ -101,7 +101,7 @@ def read_comment(
         if wanted is None:
             continue
         if _THIS.fullmatch(x):
-            unwanted = marked if whole or not wanted else _first_term(marked, wanted)
+            unwanted = marked if whole or not wanted else first_term(marked, wanted)
         else:
             unwanted = said(x) or ""
             if _HELD not in x and not (has_words(marked, x) or (wanted and has_words(source, x))):
@@ -111,7 +111,7 @@ def read_comment(
     return None
 
 
-def _first_term(marked: str, wanted: str) -> str:
+def first_term(marked: str, wanted: str) -> str:
     """A suggestion runs on past what is wrong with it: its first long word, or a whole name."""
     if not _ELIDED.match(wanted):
         marked = _ELIDED.sub("", marked, 1)

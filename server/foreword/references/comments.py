@@ -36,15 +36,17 @@ async def understood(services: Services, person: str, said: Comment) -> Reading 
     before = without_tags(said.before)
     start = len(before) + max(0, said.words.lower().find(reading.rule.unwanted.lower()))
     span = start, start + len(reading.rule.unwanted)
-    tie = await _rendered(services, job, source, before + said.words, span)
+    tie = await _rendered(services, person, job, source, before + said.words, span)
     return reading._replace(rule=reading.rule._replace(source=tie))
 
 
 async def _rendered(
-    services: Services, job: Document, source: str, target: str, span: tuple[int, int]
+    services: Services, person: str, job: Document, source: str, target: str, span: tuple[int, int]
 ) -> str:
     """The source words that this stretch of the target renders, if a loaded model can tell."""
-    choice = services.models.choose(*job.languages, job.assist.model, start=False)
+    await services.lineup.settled()
+    pinned = services.serving(person, job).model
+    choice = services.models.choose(*job.languages, pinned, start=False)
     if not (choice.name and choice.status and choice.status.stage == "ready"):
         return ""
     model = await services.models.model(choice.name)

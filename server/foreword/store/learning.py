@@ -50,6 +50,18 @@ def texts(
     return [Text(*row) for row in rows]
 
 
+def latest_segments(db: DuckDBPyConnection, project_id: str, count: int) -> list[Text]:
+    """Translated or not. The latest come first."""
+    rows = db.execute(
+        """SELECT document_id, segments.id, coalesce(source_lang, ''), coalesce(target_lang, ''),
+            source, text, origins, confirmed
+        FROM segments JOIN documents ON documents.id = document_id
+        WHERE project_id = ? ORDER BY updated_at DESC, document_id, position LIMIT ?""",
+        [project_id, count],
+    ).fetchall()
+    return [Text(*row) for row in rows]
+
+
 def erasures(db: DuckDBPyConnection, project_id: str) -> Erasures:
     return Erasures(*erased_digests(db, project_id))
 

@@ -1,0 +1,1 @@
+"""Teaching on purpose: rules that are proposed or trained in, and what to translate first."""
