@@ -16,6 +16,7 @@ from tests.benchmarks import (
     export,
     fair_guidance,
     false_alarms,
+    feedback,
     importance,
     importing,
     jobs,
@@ -111,6 +112,9 @@ COMMANDS = [
     speech.speech,
     lmertest.lmertest,
     false_alarms.false_alarms,
+    feedback.feedback,
+    feedback.gathering,
+    feedback.rare_terms,
 ]
 
 if __name__ == "__main__":

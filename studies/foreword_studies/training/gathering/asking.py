@@ -39,7 +39,7 @@ async def gather(services: Services, order: Order) -> Gathered:
         def deliver(delivery: object) -> dict[str, str]:
             return workers.ask(child, msgspec.json.encode(delivery) + b"\n", "the examples")
 
-        async for delivery in _deliveries(services.writer, order):
+        async for delivery in _deliveries(services, order):
             await asyncio.to_thread(deliver, delivery)
         answer = await asyncio.to_thread(deliver, {})
     if workers.PROBLEM in answer:
@@ -47,8 +47,8 @@ async def gather(services: Services, order: Order) -> Gathered:
     return await asyncio.to_thread(msgspec.json.decode, answer["gathered"], type=Gathered)
 
 
-async def _deliveries(writer: Writer, order: Order) -> AsyncIterator[object]:
-    ids, held = order.documents, order.collections
+async def _deliveries(services: Services, order: Order) -> AsyncIterator[object]:
+    writer, ids, held = services.writer, order.documents, order.collections
     documents, last = await writer.read(training_material.documents, ids)
     job = Document("", "translation", "", order.source_lang, order.target_lang, Assist(), {})
     memories, terms = [], []
@@ -57,13 +57,13 @@ async def _deliveries(writer: Writer, order: Order) -> AsyncIterator[object]:
             memories.append(await _memory(writer, owner, each, job))
         elif order.target_lang:
             terms += await _terms(writer, owner, each, job)
-    projects = {
-        id: Project(
-            *await writer.read(learning.erased_digests, id),
-            [it.rule for it in await writer.read(rules.all_of, by, id)],
-        )
-        for id, by in await writer.read(training_material.projects, ids, held)
-    }
+    projects = {}
+    for id, owner in await writer.read(training_material.projects, ids, held):
+        # In a study it is a change of condition that erases, and not the person.
+        is_study = services.home is not services
+        items, sentences = ([], []) if is_study else await writer.read(learning.erased_digests, id)
+        stored = await writer.read(rules.all_of, owner, id)
+        projects[id] = Project(items, sentences, [each.rule for each in stored])
     material = {"order": order, "documents": msgspec.Raw(documents), "memories": memories}
     ratings = await writer.read(training_material.ratings, ids, held)
     yield {"material": material | {"terms": terms, "projects": projects, "ratings": ratings}}

@@ -64,9 +64,15 @@ def augment(
         term, fitting = terms[key], slots[_shape(terms[key])]
         tried = [s for s in Random(key).sample(fitting, min(TRIED, len(fitting))) if s.term != term]
         made = [(_filled(slot, term), [term, slot.term]) for slot in tried]
-        if judge:  # It knows which article and which place the word would have.
-            made.sort(key=lambda it: -judge.likelihood(it[0].source, it[0].before, it[0].chosen))
+        if judge:
+            made.sort(key=lambda it: -_fit(it[0], judge))
         yield from made[:KEPT]
+
+
+def _fit(example: Example, judge: Judge) -> float:
+    """Of the term with the word before it, since the model knows which article it would take."""
+    lead, space, article = example.before.rpartition(" ")
+    return judge.likelihood(example.source, lead, space + article + example.chosen)
 
 
 def _shape(term: Term) -> tuple[bool, ...]:

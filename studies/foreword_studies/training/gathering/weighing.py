@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foreword.languages import same_language
 from foreword_models.aggregation.votes import Votes
 from foreword_models.aggregation.voting import weighted
 from foreword_models.words import count_words, first_word
@@ -20,6 +21,7 @@ SAY = {
     "reworked": 1.0,
     "rated well": 1.0,
     "unread": -9.0,
+    "hasty": -0.5,
     "overloaded": -0.5,
     "untranslated": -4.0,
     "odd length": -2.0,
@@ -36,6 +38,8 @@ SAY = {
 }
 """For or against an example, and how strongly. These are assumptions."""
 UNREAD_SHARE, OVERLOADED_SHARE = 0.5, 0.25
+TYPED_SHARE = 0.1
+"""Whoever has typed so much of a text was choosing, however fast they took the rest."""
 ODD_LENGTH = 2.0
 """Times the usual length for its source, or that much shorter."""
 GOODWILL = 5
@@ -113,12 +117,12 @@ def _on_texts(
         )
     for text in texts:
         length, size = len(text.text) / (usual * len(text.source) or 1), len(text.row.text)
-        paper = text.paper
-        is_adaptation = paper.source_lang[:2] == paper.target_lang[:2]
+        paper, has_typed = text.paper, text.row.origins.count("h") >= TYPED_SHARE * size
+        is_adaptation = text in long and same_language(paper.source_lang, paper.target_lang)
         noted = {
             "confirmed": True,
             "reworked": text in reworked,
-            "unread": text.unread >= UNREAD_SHARE * size,
+            "hasty" if has_typed else "unread": text.unread >= UNREAD_SHARE * size,
             "overloaded": text.overloaded >= OVERLOADED_SHARE * size,
             "untranslated": text in long and text.text == text.source and not is_adaptation,
             "odd length": text in long and not 1 / ODD_LENGTH < length < ODD_LENGTH,
@@ -148,7 +152,7 @@ def _doubt_texts(record: list[tuple[float, Ballot]]) -> Iterator[Doubt]:
     counts = Counter(name for _, ballot in record for name in set(ballot) & _COMPLAINTS.keys())
     said = (f"{n} of {len(record)} texts {_COMPLAINTS[name]}." for name, n in counts.most_common())
     if trust < 1:
-        yield Doubt(trust, " ".join(said) or "Much was taken while they were overloaded.")
+        yield Doubt(trust, " ".join(said) or "Much was taken in haste, or while overloaded.")
 
 
 def _doubt_flags(shares: list[float]) -> Iterator[Doubt]:
