@@ -134,7 +134,8 @@ async def _time_gathering(settings, segments):
             print(
                 f"{count * len(lines):,} segments: {seconds:.1f} s, "
                 f"{sum(process.cpu_times()[:4]) - cpu:.1f} s of CPU, {memory / 1e6:.0f} MB in the "
-                f"child, the server's loop {1000 * stall:.0f} ms late at most. {task.result().counts}"
+                f"child, the server's loop {1000 * stall:.0f} ms late at most.",
+                dict(task.result().counts),
             )
 
 
