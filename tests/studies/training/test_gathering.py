@@ -328,8 +328,8 @@ def test_raters_marks_are_read_as_for_or_against():
         )
         db.execute(
             f"""INSERT INTO rating_items BY NAME SELECT '{round}' AS round_id, 1 AS item,
-            '' AS name, '' AS text, 'rating' AS role, '' AS source, '' AS family, 'd' AS document_id,
-            4 AS segment, '[]' AS facts, '[]' AS rivals"""
+            '' AS name, '' AS text, 'rating' AS role, '' AS source, '' AS family,
+            'd' AS document_id, 4 AS segment, '[]' AS facts, '[]' AS rivals"""
         )
         for label in labels:
             who = f"SELECT '{round}' AS round_id, '{label}' AS rater"

@@ -62,7 +62,7 @@ class Gathered(Struct, frozen=True):
     documents: list[str]
     collections: list[str]
     people: list[str]
-    """With `documents` and `collections`, all that an example or a weight draws on."""
+    """With `documents` and `collections`, all whose text or log is drawn on. No rater is."""
 
     @property
     def counts(self) -> Counter[Kind]:
