@@ -20,7 +20,8 @@ _MARKS = f"""SELECT item.document_id, item.segment, rater, sum(CASE
     FROM rating_marks JOIN judgements USING (round_id, rater, turn)
     JOIN raters USING (round_id, rater) JOIN rating_items AS item USING (round_id, item)
     JOIN rating_rounds ON rating_rounds.id = round_id
-    WHERE purpose = 'rating' AND excluded IS NULL AND item.document_id IN {_ORDERED}
+    WHERE purpose = 'rating' AND excluded IS NULL AND NOT is_set_aside
+        AND item.document_id IN {_ORDERED}
     GROUP BY ALL HAVING balance != 0"""
 
 

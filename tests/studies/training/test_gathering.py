@@ -315,8 +315,7 @@ def test_overload_and_ratings_vote():
 
 
 def test_raters_marks_are_read_as_for_or_against():
-    db = database()
-    db.execute("BEGIN")
+    db = database.__wrapped__()
     scale = {"task": "scales", "criteria": [{"name": "fluency", "options": list("abcde")}]}
     for round, scheme, labels in (
         ("s", scale, "1352"),
@@ -329,7 +328,8 @@ def test_raters_marks_are_read_as_for_or_against():
         db.execute(
             f"""INSERT INTO rating_items BY NAME SELECT '{round}' AS round_id, 1 AS item,
             '' AS name, '' AS text, 'rating' AS role, '' AS source, '' AS family,
-            'd' AS document_id, 4 AS segment, '[]' AS facts, '[]' AS rivals"""
+            'd' AS document_id, 4 AS segment, '[]' AS facts, '[]' AS rivals,
+            false AS is_set_aside"""
         )
         for label in labels:
             who = f"SELECT '{round}' AS round_id, '{label}' AS rater"
@@ -342,7 +342,6 @@ def test_raters_marks_are_read_as_for_or_against():
                     'fluency' AS criterion, '{label}' AS label"""
             )
     found = training_material.ratings(db, ["d"], [])
-    db.execute("ROLLBACK")
     verdicts = {"1": False, "5": True, "No-error": True, "major": False}
     assert sorted(found) == [("d", 4, *verdict) for verdict in verdicts.items()]
 
