@@ -1,5 +1,6 @@
 """A Transformers model with LoRA, made to read trees."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import torch
 import transformers
 from torch import Tensor
 
+from foreword_models.catalog.marian import NEVER
 from foreword_models.errors import ModelError
 from foreword_studies.training.fitting.batches import Batch
 from foreword_studies.training.fitting.dropout import QuickDropout
@@ -17,6 +19,7 @@ from foreword_studies.training.fitting.recipe import Recipe
 TRAINABLE = ("t5", "marian", "m2m_100", "llama", "mistral", "qwen2", "qwen3")
 MAX_TOKENS = 1024
 SCALE = 10
+_LAST_OF_A_BLOCK = re.compile(r"(?!.*encoder\.).*\.(wo|fc2|down_proj)")
 Change = dict[str, tuple[Tensor, Tensor]]
 """For a layer's name, two thin matrices whose product is added to its weights."""
 
@@ -62,6 +65,9 @@ def add_adapter(model: Any, recipe: Recipe) -> dict[str, Any]:
         for name, layer in model.named_modules()
         if isinstance(layer, torch.nn.Linear) and layer is not model.lm_head
     ]
+    if recipe.layers == "late":
+        names = [name for name in names if _LAST_OF_A_BLOCK.fullmatch(name)]
+        names = names[len(names) // 2 :]
     torch.manual_seed(recipe.seed)
     peft.inject_adapter_in_model(peft.LoraConfig(r=recipe.rank, target_modules=names), model)
     layers = {name: model.get_submodule(name) for name in names}
@@ -84,6 +90,8 @@ class Network:
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
         }
         bias = getattr(self.model, "final_logits_bias", None)
+        if bias is not None and config.decoder_start_token_id != config.eos_token_id:
+            bias[0, config.decoder_start_token_id] = NEVER  # As in the converted model.
         self.head = Head(self.model.lm_head.weight.detach().to(self.precision), bias)
         self._scale = config.d_model**-0.5 if getattr(config, "scale_decoder_outputs", False) else 1
         for layer in self._layers.values():
@@ -112,10 +120,10 @@ class Network:
 
     def change(self) -> Change:
         """All that sets it apart from the checkpoint, with what it has inherited."""
-        change = {}
+        change = dict(self._inherited)
         for name, layer in self._layers.items():
             up, down = (part["default"].weight.data.cpu() for part in (layer.lora_B, layer.lora_A))
-            old_up, old_down = self._inherited.get(name, (up[:, :0], down[:0]))
+            old_up, old_down = change.get(name, (up[:, :0], down[:0]))
             up = up * layer.scaling["default"]
             change[name] = torch.cat([old_up, up], 1), torch.cat([old_down, down])
         return change

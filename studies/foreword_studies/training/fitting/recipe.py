@@ -20,6 +20,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     epochs: Annotated[int, Meta(ge=1, le=100)] = 2
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
     threads: Annotated[int, Meta(ge=1, le=256)] = 1
+    layers: Literal["all", "late"] = "all"
+    """`late` is only the feed-forward outputs in the second half of the decoder."""
     rank: Annotated[int, Meta(ge=1, le=256)] = 32
     rate: Annotated[float, Meta(gt=0, le=0.1)] = 1e-3
     dropout: Annotated[float, Meta(ge=0, le=0.5)] = 0.1
@@ -33,7 +35,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """The most work that stopping can lose."""
 
 
-EDIT = Recipe(loss="unlikelihood", epochs=20, rank=4, dropout=0)
+EDIT = Recipe(loss="unlikelihood", epochs=3, layers="late", rank=4, rate=3e-3, dropout=0, holding=10, batch_tokens=300)
 
 
 def check_installed() -> None:
