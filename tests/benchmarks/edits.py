@@ -17,7 +17,6 @@ from tests.benchmarks import texts
 from tests.benchmarks.fitting import LANGUAGES, as_examples, percent, serve
 from tests.support.models import T5, checkpoint, installed_models
 
-
 CORRECTIONS = [
     ("government", "gouvernement", "régime"),
     ("children", "enfants", "gamins"),
@@ -72,7 +71,9 @@ def edits(count):
     untrained = Translations(served)
     news = [task.source for task in texts.translation_tasks(10**6) if len(task.source) < LONGEST]
     words = "|".join(word for word, _, _ in CORRECTIONS)
-    unrelated = texts.spread([each for each in news if not re.search(f"(?i){words}", each)], UNRELATED)
+    unrelated = texts.spread(
+        [each for each in news if not re.search(f"(?i){words}", each)], UNRELATED
+    )
     before = np.array(untrained(unrelated))
     others = as_examples(texts.translation_tasks(200, tuning=True))
     found, steps = {"held": [], "nothing held": []}, []
@@ -95,5 +96,5 @@ def edits(count):
         share = bootstrap(lambda drawn, same=same: drawn @ same / drawn.sum(), len(same))
         print(
             f"{name}: took in {took.sum():.0f} of {len(rows)} sentences, and in {spread.sum():.0f} "
-            f"of {related.sum():.0f} others with the word. Unrelated and unchanged: {percent(share)}"
+            f"of {related.sum():.0f} others with the word. Unrelated, unchanged: {percent(share)}"
         )

@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from foreword_models.catalog.convert import convert
 from foreword_studies.simulation.typist import plain
@@ -14,6 +13,7 @@ from foreword_studies.training.example import Example
 from foreword_studies.training.fitting.recipe import LOSSES, Recipe
 from foreword_studies.training.keys import Text, fewer_keys, keys_needed
 from tests.benchmarks import medical, texts
+from tests.support import contributors
 from tests.support.models import SMOLLM, T5, checkpoint, installed_models
 
 LANGUAGES = ("en", "fr")
@@ -44,6 +44,30 @@ def keys_after(name, languages, examples, recipe, typed):
     with tempfile.TemporaryDirectory() as folder:
         merged = fit(checkpoint(name), untrained, languages, examples, recipe, Path(folder))
         return list(keys_needed(serve(merged, untrained), typed, *languages))
+
+
+@click.command()
+@click.option("--epochs", default=Recipe().epochs)
+@click.option("--rate", default=Recipe().rate)
+@click.option("--every", default=1, help="Type only every so many of the development segments.")
+@THREADS
+def losses(epochs, rate, every, threads):
+    """Train t5-small with each loss on what five simulated people made of the medical texts."""
+    shelf, lines = installed_models(T5), medical.training()
+    with tempfile.TemporaryDirectory() as folder:
+        contributors.make_folders(Path(folder), shelf.root, lines, ("honest",))
+        gathered = contributors.gathered(Path(folder), "honest", shelf.root)
+    typed = [Text(line.source, line.text) for line in medical.dev()[::every]]
+    before, found = list(keys_needed(shelf.folder(T5), typed, *LANGUAGES)), {}
+    print(f"Examples: {dict(gathered.counts)}. Untrained: {sum(before)} keys.")
+    for loss in LOSSES:
+        recipe = Recipe(loss=loss, epochs=epochs, rate=rate, threads=threads)
+        after = found[loss] = keys_after(T5, LANGUAGES, gathered.examples, recipe, typed)
+        print(
+            f"{loss}: {sum(after)} keys, {percent(fewer_keys(before, after))} fewer than "
+            f"untrained, {percent(fewer_keys(found['likelihood'], after))} than with likelihood",
+            flush=True,
+        )
 
 
 @click.command()

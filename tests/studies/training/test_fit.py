@@ -27,7 +27,7 @@ PAIR = Example("preference", TRAIN, "O", " trem sai", " comboio parte", weight=0
 CORRECTION = Example("correction", "The train, 1, 2", "1, 2,", " trem", " comboio", weight=0.5)
 THUMBS_DOWN = Example("correction", THANKS, "Muito", "", " parte", weight=0.3)
 HELD = Example("text", "Thank you, 3, 4", "", "3, 4 obrigado", weight=0.8)
-QUICK = Recipe(epochs=8, rank=4, rate=0.01, dropout=0)
+QUICK = Recipe(epochs=8, rank=4, rate=0.01, dropout=0, kept=1)
 
 
 @pytest.fixture(scope="module", params=["t5", "marian", "llama"])
@@ -150,6 +150,18 @@ def test_the_merged_model_is_served_and_scores_a_text_as_training_did(model, exa
     assert twice < seen[-1][2]
 
 
+def test_only_the_kept_share_is_merged(t5, tmp_path):
+    folders = (
+        fit(*t5, [TEXT], replace(QUICK, epochs=1, kept=k), tmp_path / str(k)) for k in (1, 0.5)
+    )
+    whole, half, untrained = (
+        torch.nn.utils.parameters_to_vector(transformers_model(folder).parameters())
+        for folder in (*folders, t5.checkpoint)
+    )
+    assert not whole.allclose(untrained, atol=1e-4)
+    assert half.allclose((whole + untrained) / 2, atol=1e-5)
+
+
 class StopError(Exception):
     pass
 
@@ -204,7 +216,9 @@ def test_nothing_to_learn_is_refused(t5, example, tmp_path):
 
 def test_another_models_checkpoint_is_refused(t5, shelf, tmp_path):
     with pytest.raises(ModelError, match="is not what google-t5/t5-small was converted from"):
-        fit(t5.checkpoint, shelf.folder("google-t5/t5-small"), ("en", "fr"), [TEXT], QUICK, tmp_path)
+        fit(
+            t5.checkpoint, shelf.folder("google-t5/t5-small"), ("en", "fr"), [TEXT], QUICK, tmp_path
+        )
 
 
 def test_a_word_that_the_model_is_sure_of_can_be_rejected():

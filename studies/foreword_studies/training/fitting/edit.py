@@ -17,7 +17,7 @@ from foreword_studies.training.fitting.recipe import EDIT
 HELD_TEXTS = 48
 HELD_CHARACTERS = 300
 """Of each text in writing, where a text is a whole document."""
-STEM_LETTERS = 5
+STEM_LETTERS = 4
 
 
 def edit(

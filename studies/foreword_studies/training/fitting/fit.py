@@ -55,7 +55,7 @@ def fit(
     given = msgspec.json.encode((card, ancestry, languages, essentials, examples, held))
     fingerprint = hashlib.sha256(given).hexdigest()
     _train(network, trees, recipe, work, fingerprint, report)
-    change = network.change()
+    change = network.change(recipe.kept)
     del network  # Or two copies of the model would be in memory.
     saving.save(work / ADAPTER, fingerprint, change)
     saving.merge(checkpoint, change, work / "merged")

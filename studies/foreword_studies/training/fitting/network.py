@@ -118,13 +118,13 @@ class Network:
             states: Tensor = self.model.get_decoder()(**given)[0]
         return states.flatten(0, 1)[batch.places].float() * self._scale
 
-    def change(self) -> Change:
+    def change(self, kept: float) -> Change:
         """All that sets it apart from the checkpoint, with what it has inherited."""
         change = dict(self._inherited)
         for name, layer in self._layers.items():
             up, down = (part["default"].weight.data.cpu() for part in (layer.lora_B, layer.lora_A))
             old_up, old_down = change.get(name, (up[:, :0], down[:0]))
-            up = up * layer.scaling["default"]
+            up = up * kept * layer.scaling["default"]
             change[name] = torch.cat([old_up, up], 1), torch.cat([old_down, down])
         return change
 

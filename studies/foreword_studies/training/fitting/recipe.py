@@ -23,8 +23,10 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     layers: Literal["all", "late"] = "all"
     """`late` is only the feed-forward outputs in the second half of the decoder."""
     rank: Annotated[int, Meta(ge=1, le=256)] = 32
-    rate: Annotated[float, Meta(gt=0, le=0.1)] = 1e-3
-    dropout: Annotated[float, Meta(ge=0, le=0.5)] = 0.1
+    rate: Annotated[float, Meta(gt=0, le=0.1)] = 1.5e-3
+    dropout: Annotated[float, Meta(ge=0, le=0.5)] = 0.15
+    kept: Annotated[float, Meta(gt=0, le=1)] = 0.8
+    """The share of what was learned that is merged. Less than all does better on new text."""
     beta: Annotated[float, Meta(gt=0, le=10)] = 0.5
     """In `dpo`: the higher, the sooner a pair counts as learned."""
     holding: Annotated[float, Meta(ge=0, le=1000)] = 1.0
@@ -35,7 +37,17 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """The most work that stopping can lose."""
 
 
-EDIT = Recipe(loss="unlikelihood", epochs=3, layers="late", rank=4, rate=3e-3, dropout=0, holding=10, batch_tokens=300)
+EDIT = Recipe(
+    loss="unlikelihood",
+    epochs=3,
+    layers="late",
+    rank=4,
+    rate=3e-3,
+    dropout=0,
+    kept=1,
+    holding=10,
+    batch_tokens=300,
+)
 
 
 def check_installed() -> None:
