@@ -13,8 +13,8 @@ def test_a_comment_becomes_a_rule_by_keyboard_and_only_if_understood(server, ope
     sources = ["Switch on your computer.", "I repair your computer.", "I repair your laptop."]
     document = server.create(sources, project="Commented", model=T5, scope="word", learn=False)
     editor = open_editor(server, document)
-    editor.type("Allumez votre o")
-    editor.suggests("rdinateur")
+    editor.type("Allumez votre ")
+    editor.suggests("ordinateur")
     editor.press("Alt+b", "Alt+b", "Tab")
     clock.resume()
     editor.type("It is always wrong")
@@ -28,10 +28,10 @@ def test_a_comment_becomes_a_rule_by_keyboard_and_only_if_understood(server, ope
     assert not violations(editor.page)
     editor.press("Enter")
     editor.announces(f"Rule added: {rule}")
-    for rest in ("util", "rdinateur"):
+    for rest in ("outil", "ordinateur"):
         editor.ready()
         editor.press("Control+ArrowDown")
-        editor.type("Je répare votre o")
+        editor.type("Je répare votre ")
         expect(editor.grey).to_have_text(rest)
 
 
