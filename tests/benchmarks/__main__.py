@@ -50,6 +50,7 @@ from tests.benchmarks import (
     tags,
     text_measures,
     themes,
+    training,
     viewpoints,
     watching,
 )
@@ -106,6 +107,7 @@ COMMANDS = [
     tags.tags,
     text_measures.text_measures,
     themes.themes,
+    training.training,
     coding.coder_agreement,
     lookup.lookup,
     shared_glossary.term_votes,

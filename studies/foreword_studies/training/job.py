@@ -30,6 +30,8 @@ class Job(Struct, frozen=True):
     examples: list[Example]
     theirs: list[Text]
     general: list[Text]
+    held_out: list[Example] = []
+    """These are among the examples. The child takes them out, with their twins, which is slow."""
     by_document: bool = False
     edit: Edit | None = None
     """Then the examples are one correction, to be learned on top of the model in use."""

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,14 +29,20 @@ class Text(Struct, frozen=True):
     before: str = ""
 
 
+@contextmanager
+def typists_model(folder: Path) -> Iterator[Model]:
+    model = Model.load(folder, _InTurn())
+    if model.profile.waits_while_typing:  # Then prefetch saves time, and no keys.
+        model = replace(model, profile=replace(model.profile, prefetch_floor=math.inf))
+    with closing(model.engine):
+        yield model
+
+
 def keys_needed(
     folder: Path, texts: Iterable[Text], source_lang: str = "", target_lang: str = ""
 ) -> Iterator[int]:
     """For each text in turn, with `learn` off and the scope `phrase`. Writing has no languages."""
-    model = Model.load(folder, _InTurn())
-    if model.profile.waits_while_typing:  # Then prefetch saves time, and no keys.
-        model = replace(model, profile=replace(model.profile, prefetch_floor=math.inf))
-    with closing(model.engine), asyncio.Runner() as runner:
+    with typists_model(folder) as model, asyncio.Runner() as runner:
         for text in texts:
             yield runner.run(_type(model, text, source_lang, target_lang))
 
@@ -45,8 +51,8 @@ async def places_corrected(
     folder: Path, corrections: Iterable[Example], source_lang: str = "", target_lang: str = ""
 ) -> int:
     """After how many the grey text has the wanted words, and not the unwanted ones."""
-    model, count = Model.load(folder, _InTurn()), 0
-    with closing(model.engine):
+    count = 0
+    with typists_model(folder) as model:
         for each in corrections:
             wanted, unwanted = plain(each.chosen), plain(each.rejected)
             lead = each.before + " " * (each.chosen or each.rejected).startswith(" ")

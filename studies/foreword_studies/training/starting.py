@@ -57,14 +57,8 @@ async def start(subject: Subject, wish: Wish) -> Version:
     def job_of(gathered: Gathered) -> Job:
         learned = read_if_whole(folders[1] / LEARNED, set[Place]) or set()
         held = hold_out(gathered.examples, learned)
-        examples = gathered.without(held.examples)
-        if not any(each.kind == "text" and each.weight for each in examples):
-            raise BadInputError(
-                "The texts repeat each other so much that none is left to train on, once some "
-                "are held out. Write or confirm more, and try again."
-            )
-        given = recipe, examples, held.typed, general, held.by_document
-        return Job(str(folders[0]), str(folders[1]), *languages, *given)
+        given = recipe, gathered.examples, held.typed, general, held.examples, held.by_document
+        return Job(str(folders[0]), str(folders[1]), stock.source_lang, stock.target_lang, *given)
 
     async def prepare() -> Job:
         gathered = await gather(services, subject.order(stock, material, base))
@@ -115,7 +109,7 @@ async def start_edit(
         typed, others = spare(held)
         edit = Edit(others, list(trial[:UNSEEN_TEXTS]))
         given = recipe, examples, [text_of(each) for each in typed], general
-        return Job(folders[0], folders[1], *languages, *given, edit=edit)
+        return Job(folders[0], folders[1], source_lang, target_lang, *given, edit=edit)
 
     await running.launch(services, version.name, prepare)
     return version

@@ -14,7 +14,8 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from foreword.errors import ForewordError
+from foreword.errors import BadInputError, ForewordError
+from foreword_studies.training.gathering.gathered import Gathered
 from foreword_models.catalog.card import Card
 from foreword_models.catalog.install import install
 from foreword_models.catalog.shelf import Shelf
@@ -35,9 +36,20 @@ from foreword_studies.workers import PROBLEM, serve
 def carry_out(work: Path) -> Verdict:
     job, report = msgspec.json.decode((work / JOB).read_bytes(), type=Job), Reporter(work)
     if not (work / MODEL).exists():
+        job = _without_held_out(job)
         _convert(job, _train(job, work, report), work)
     shutil.rmtree(work / "fitting", ignore_errors=True)
     return _judge(job, work, report)
+
+
+def _without_held_out(job: Job) -> Job:
+    examples = Gathered(job.examples, [], [], [], [], []).without(job.held_out)
+    if not (job.edit or any(each.kind == "text" and each.weight for each in examples)):
+        raise BadInputError(
+            "The texts repeat each other so much that none is left to train on, once some are "
+            "held out. Discard this run, and try again when there is more."
+        )
+    return msgspec.structs.replace(job, examples=examples)
 
 
 def _train(job: Job, work: Path, report: Reporter) -> Path:
