@@ -89,7 +89,9 @@ def training(segments, count, folders, hostile, unweighted, tuning, busy):
 def trainable_shelf(root):
     """T5 with the checkpoint that it came from, which the test servers' hub does not have."""
     shelf = Shelf(root)
-    shutil.copytree(installed_models(T5).root, root, ignore=shutil.ignore_patterns("Hugg*", "orig*"))
+    shutil.copytree(
+        installed_models(T5).root, root, ignore=shutil.ignore_patterns("Hugg*", "orig*")
+    )
     (shelf.folder(T5) / ORIGINAL).symlink_to(checkpoint(T5))
     return shelf
 

@@ -15,7 +15,6 @@ import msgspec
 from filelock import FileLock
 
 from foreword.errors import BadInputError, ForewordError
-from foreword_studies.training.gathering.gathered import Gathered
 from foreword_models.catalog.card import Card
 from foreword_models.catalog.install import install
 from foreword_models.catalog.shelf import Shelf
@@ -24,6 +23,7 @@ from foreword_studies.training.curve import curve_of
 from foreword_studies.training.fitting.original import original_checkpoint
 from foreword_studies.training.fitting.recipe import ADAPTER
 from foreword_studies.training.gate import Gate
+from foreword_studies.training.gathering.gathered import Gathered
 from foreword_studies.training.general.sampling import sampled
 from foreword_studies.training.holding_out import Place, place_of
 from foreword_studies.training.job import JOB, LEARNED, MODEL, Job

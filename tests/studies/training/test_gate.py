@@ -87,6 +87,11 @@ def test_general_text_is_shipped_or_asked_for(tmp_path):
     (tmp_path / OWN_FOLDER).mkdir()
     (tmp_path / OWN_FOLDER / "pt.txt").write_bytes("Até já.\r\n\r\n".encode("utf-8-sig") * 20)
     assert general_text("pt", "en", tmp_path) == [Text("Até já.", "")] * 20
+    (tmp_path / OWN_FOLDER / "en.txt").write_text("See you.\n" * 20)
+    assert general_text("pt", "en", tmp_path) == [Text("Até já.", "See you.")] * 20
+    (tmp_path / OWN_FOLDER / "en.txt").write_text("See you.\n" * 21)
+    with pytest.raises(BadInputError, match="20 lines"):
+        general_text("pt", "en", tmp_path)
 
 
 def compared(more_keys):

@@ -10,6 +10,7 @@ import pytest
 from foreword_models.catalog.install import install
 from foreword_models.catalog.shelf import Shelf
 from foreword_studies.training.fitting.original import ORIGINAL
+from foreword_studies.training.general import OWN_FOLDER
 from foreword_studies.training.general.sampling import sampled
 from foreword_studies.training.keys import Text
 from tests.support import tiny_models
@@ -38,6 +39,9 @@ def models(tmp_path_factory):
 
 @pytest.fixture
 def server(tmp_path, models):
+    (general := tmp_path / "data" / OWN_FOLDER).mkdir(parents=True)
+    (general / "en.txt").write_text("Yes.\n" * 20)
+    (general / "fr.txt").write_text("Wxyz\n" * 20)  # The model has none of these letters.
     with Server(tmp_path / "data", models) as running:
         yield running
 
@@ -88,7 +92,7 @@ def test_the_loss_falls_and_the_gate_offers_a_better_model_and_refuses_an_equal_
     figures = server.http.get(f"{RUNS}/{run['id']}").json()["figures"]
     assert figures["loss"][1] < 0.9 * figures["loss"][0]
     assert figures["theirs"]["fewer_keys"][1] > 0
-    assert figures["general"]["texts"] > 40
+    assert figures["general"]["texts"] == 20
 
     again = server.cli("train", "--epochs", "1")
     assert (again.returncode, again.stdout) == (1, b"")

@@ -12,7 +12,7 @@ from foreword_studies.simulation.typist import plain
 from foreword_studies.training.keys import Text
 
 OWN_FOLDER = "general-text"
-"""In the data folder, for source languages that have no file here."""
+"""In the data folder, for other languages. A source language there is read in place of this one."""
 FEWEST_LINES, MOST_LINES, LONGEST_LINE = 20, 60, 300
 _HERE = Path(__file__).parent
 
@@ -22,21 +22,24 @@ def general_text(source_lang: str, target_lang: str, data: Path) -> list[Text]:
     if not source_lang:
         return [Text("", line) for line in _lines(_HERE / "writing.txt")]
     source, target = (f"{variety(tag).language}.txt" for tag in (source_lang, target_lang))
-    shipped = {path.name for path in _HERE.glob("??.txt")}
-    if {source, target} <= shipped:
-        pairs = zip(_lines(_HERE / source), _lines(_HERE / target), strict=True)
-        return [Text(*pair) for pair in pairs]
-    path = (_HERE if source in shipped else data / OWN_FOLDER) / source
-    lines = _lines(path, source_lang) if path.is_file() else []
+    folder = data / OWN_FOLDER if (data / OWN_FOLDER / source).is_file() else _HERE
+    lines = _lines(folder / source, source_lang)
     if len(lines) < FEWEST_LINES:
         raise BadInputError(
             "A trained model is also tried on general text, and Foreword has none in this source "
-            f"language. Put {FEWEST_LINES} or more everyday sentences of up to {LONGEST_LINE} "
-            f"characters, one to a line, in {OWN_FOLDER}/{source} in the data folder."
+            f"language. Put {FEWEST_LINES} or more everyday sentences, "
+            f"one to a line, in {OWN_FOLDER}/{source} in the data folder."
         )
-    return [Text(line, "") for line in lines[:MOST_LINES]]
+    targets = _lines(folder / target, target_lang) or [""] * len(lines)
+    if len(targets) != len(lines):
+        raise BadInputError(
+            f"In {OWN_FOLDER}, {source} has {len(lines):,} lines and {target} has "
+            f"{len(targets):,}. Make each line the translation of the other file's."
+        )
+    pairs = zip(lines[:MOST_LINES], targets, strict=False)
+    return [Text(line[:LONGEST_LINE], text[:LONGEST_LINE]) for line, text in pairs]
 
 
 def _lines(path: Path, language: str | None = None) -> list[str]:
-    lines = map(plain, decode(path.read_bytes(), language).text.replace("\ufeff", "").splitlines())
-    return [line for line in lines if 0 < len(line) <= LONGEST_LINE]
+    text = decode(path.read_bytes(), language).text if path.is_file() else ""
+    return [line for line in map(plain, text.replace("\ufeff", "").splitlines()) if line]
