@@ -64,12 +64,13 @@ def training(segments, count, folders, hostile, unweighted, tuning, busy):
             server = Server(root / name, shelf.root, FOREWORD_TRAIN_WHEN_IDLE=str(not busy).lower())
             servers[name] = stack.enter_context(server)
             _consent(server, people_of(folders, variant))
-        _latency("idle", servers["plain"], news[:2])
+        asyncio.run(with_foreword(servers["plain"], news[-1:], gap=0, model=T5))  # To warm it up.
+        _latency("idle", servers["plain"], news[:3])
         with ThreadPoolExecutor(2) as waiting:
             runs = {name: waiting.submit(_train, name, servers[name]) for name in servers}
             while not (runs["plain"].done() or _stage(servers["plain"]) == "training"):
                 time.sleep(1)
-            _latency(f"while {min(2, len(runs))} train", servers["plain"], news[:2])
+            _latency(f"while {min(2, len(runs))} train", servers["plain"], news[:3])
         after = {
             (name, trial): typists.submit(_keys, run.result(), *trials[trial])
             for name, run in runs.items()
