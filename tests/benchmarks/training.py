@@ -32,7 +32,7 @@ BEGAN = time.monotonic()
 
 @click.command()
 @click.option("--segments", default=medical.TRAINING_SEGMENTS, help="To train on.")
-@click.option("--count", default=56, help="Test segments to type, of 170. Half as many of news.")
+@click.option("--count", default=100, help="Test segments to type, of 170. Some trials type fewer.")
 @click.option("--folders", type=Path, help="Keep the simulated team's logs here, and reuse them.")
 @click.option("--hostile/--no-hostile", default=True, help="Also with one hostile in five.")
 @click.option("--unweighted", is_flag=True, help="Also that with all weights at 1. Takes longer.")
@@ -41,9 +41,10 @@ BEGAN = time.monotonic()
 def training(segments, count, folders, hostile, unweighted, tuning, busy):
     """Keys that a model trained on medical segments saves, its time, and typists' latency."""
     lines = medical.training()[:segments]
-    tests = texts.spread(medical.dev() if tuning else medical.test(), count)
-    news = texts.translation_tasks(max(2, count // 2), tuning=tuning)
-    trials = {"learn off": (tests, ()), "learn on": (tests, tuple(lines)), "news": (news, ())}
+    tests = medical.dev() if tuning else medical.test()
+    tests = [tests[place] for place in sorted({n * len(tests) // count for n in range(count)})]
+    news, half = texts.translation_tasks(max(2, count // 3), tuning=tuning), tests[::2]
+    trials = {"learn off": (tests, ()), "learn on": (half, tuple(lines)), "news": (news, ())}
     variants = {"plain": "honest"} | ({"hostile": "hostile"} if hostile else {})
     variants |= {"unweighted": "hostile"} if unweighted else {}
     with ExitStack() as stack:
@@ -56,7 +57,8 @@ def training(segments, count, folders, hostile, unweighted, tuning, busy):
             make_folders(folders, shelf.root, lines, sorted(due))
         before = {name: typing.result() for name, typing in before.items()}
         _say(f"untrained, {len(tests)} test segments, {_size(tests):,} characters")
-        _report("untrained, learn on", before["learn off"], before["learn on"], tests)
+        neither = before["learn off"][::2]
+        _report("untrained, learn on", neither, before["learn on"], half)
 
         servers = {}
         for name, variant in variants.items():
@@ -71,20 +73,20 @@ def training(segments, count, folders, hostile, unweighted, tuning, busy):
             while not (runs["plain"].done() or _stage(servers["plain"]) == "training"):
                 time.sleep(1)
             _latency(f"while {min(2, len(runs))} train", servers["plain"], news[:3])
-        after = {
-            (name, trial): typists.submit(_keys, run.result(), *trials[trial])
-            for name, run in runs.items()
-            for trial in (trials if name == "plain" else ["learn off"])
-            if run.result()
-        }
-        for (name, trial), typing in after.items():
-            keys, tasks = typing.result(), trials[trial][0]
-            _report(f"{name}, {trial}, against untrained with the same", before[trial], keys, tasks)
-            if trial == "learn on":
-                _report("plain, learn on, against neither", before["learn off"], keys, tasks)
-            if name != "plain" and (plain := after.get(("plain", trial))):
-                gains = [sum(before[trial]) - sum(each) for each in (keys, plain.result())]
-                _say(f"{name} keeps {gains[0] / (gains[1] or 1):.0%} of the plain run's gain")
+        models = {name: run.result() for name, run in runs.items() if run.result()}
+        plain = models.pop("plain", None)
+        after = {name: typists.submit(_keys, plain, *it) for name, it in trials.items() if plain}
+        spoiled = {name: typists.submit(_keys, model, half, ()) for name, model in models.items()}
+        for name, typing in after.items():
+            label = f"trained, {name}, against untrained with the same"
+            _report(label, before[name], typing.result(), trials[name][0])
+        if plain:
+            _report(
+                "trained, learn off, that half", neither, after["learn off"].result()[::2], half
+            )
+            _report("trained, learn on", neither, after["learn on"].result(), half)
+        for name, typing in spoiled.items():
+            _report(f"{name}, learn off", neither, typing.result(), half)
 
 
 def trainable_shelf(root):
@@ -162,7 +164,8 @@ def _report(label, before, after, tasks):
     gain, points = fewer_keys(before, after), points_gained(before, after, tasks)
     saved = (f"{1 - sum(keys) / _size(tasks):.1%}" for keys in (before, after))
     _say(
-        f"{label}: {gain.value:.1%} fewer keys ({gain.low:.1%} to {gain.high:.1%}); keys saved "
+        f"{label} ({len(tasks)} segments): {gain.value:.1%} fewer keys "
+        f"({gain.low:.1%} to {gain.high:.1%}); keys saved "
         f"{' to '.join(saved)}, {100 * points.value:+.1f} points "
         f"({100 * points.low:+.1f} to {100 * points.high:+.1f})"
     )

@@ -15,7 +15,7 @@ FEWEST_CHARACTERS = 3000
 FEWEST_TEXTS = 5
 TRUSTED_SHARE = 0.75
 """Of the upper quartile of the weights."""
-TYPED_CHARACTERS = 6000
+TYPED_CHARACTERS = 9000
 """However large the project. This is what bounds the gate's time."""
 BESIDE_AN_EDIT = 3000
 LONGEST_TYPED = 400
