@@ -16,7 +16,7 @@ ADAPTER = "adapter.pt"
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     """Its limits are checked by `msgspec.convert`. See docs/training-methods.md."""
 
-    loss: Loss = "likelihood"
+    loss: Loss = "dpo"
     epochs: Annotated[int, Meta(ge=1, le=100)] = 2
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
     threads: Annotated[int, Meta(ge=1, le=256)] = 1
