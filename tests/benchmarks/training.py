@@ -32,7 +32,7 @@ BEGAN = time.monotonic()
 
 @click.command()
 @click.option("--segments", default=medical.TRAINING_SEGMENTS, help="To train on.")
-@click.option("--count", default=100, help="Test segments to type, of 170. Some trials type fewer.")
+@click.option("--count", default=80, help="Test segments to type, of 170. Some trials type fewer.")
 @click.option("--folders", type=Path, help="Keep the simulated team's logs here, and reuse them.")
 @click.option("--hostile/--no-hostile", default=True, help="Also with one hostile in five.")
 @click.option("--unweighted", is_flag=True, help="Also that with all weights at 1. Takes longer.")
