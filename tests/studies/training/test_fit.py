@@ -134,13 +134,14 @@ def served_score(served, languages, example):
 
 def test_the_merged_model_is_served_and_scores_a_text_as_training_did(model, exact, tmp_path):
     text, seen = replace(TEXT, ends=False, weight=1), []
-    merged = fit(*model, [text], QUICK, tmp_path, lambda *step: seen.append(step))
+    recipe = replace(QUICK, rate=0.01 if model.languages[0] else 0.05)  # For WRITING_SCALE.
+    merged = fit(*model, [text], recipe, tmp_path, lambda *step: seen.append(step))
     assert [step[:2] for step in seen] == [(done, 8) for done in range(1, 9)]
     assert seen[-1][2] < 0.8 * seen[0][2]
 
     # An adapter changes nothing before its first step, so a child's first loss is its parent's.
     child = tmp_path / "child"
-    late = replace(QUICK, layers="late")
+    late = replace(recipe, layers="late")
     fit(*model, [text], late, child, lambda *step: seen.append(step), parent=tmp_path / ADAPTER)
     [lesson] = Reader(model.served, model.languages)(text)
     count = len(lesson.chosen) - lesson.start

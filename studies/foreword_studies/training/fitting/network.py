@@ -18,7 +18,8 @@ from foreword_studies.training.fitting.recipe import Recipe
 
 TRAINABLE = ("t5", "marian", "m2m_100", "llama", "mistral", "qwen2", "qwen3")
 MAX_TOKENS = 1024
-SCALE = 10
+SCALE, WRITING_SCALE = 10, 1
+"""Writing models have no dropout, and at the larger scale they learn a text by heart."""
 _LAST_OF_A_BLOCK = re.compile(r"(?!.*encoder\.).*\.(wo|fc2|down_proj)")
 Change = dict[str, tuple[Tensor, Tensor]]
 """For a layer's name, two thin matrices whose product is added to its weights."""
@@ -71,9 +72,10 @@ def add_adapter(model: Any, recipe: Recipe) -> dict[str, Any]:
     torch.manual_seed(recipe.seed)
     peft.inject_adapter_in_model(peft.LoraConfig(r=recipe.rank, target_modules=names), model)
     layers = {name: model.get_submodule(name) for name in names}
+    scale = SCALE if model.config.is_encoder_decoder else WRITING_SCALE
     for layer in layers.values():
         # Adam's steps are of one size everywhere, and T5's layers differ thirtyfold in theirs.
-        layer.scaling["default"] = SCALE * float(layer.base_layer.weight.std())
+        layer.scaling["default"] = scale * float(layer.base_layer.weight.std())
     return layers
 
 
