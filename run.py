@@ -30,6 +30,7 @@ EXTRAS = {
     "check": ["check"],
     "verify": ["check", "test"],
     "benchmark": ["benchmark"],
+    "train": ["train"],
 }
 TEST_WORKERS = min((os.cpu_count() or 1) + 2, 8)
 """Tests also wait, so a few more workers than cores keep those busy. Each loads the models."""

@@ -54,5 +54,5 @@ def check_installed() -> None:
     if not all(map(find_spec, ("torch", "transformers", "peft"))):
         raise ModelError(
             "Training needs PyTorch, Transformers and PEFT. "
-            "Install Foreword with its extra, foreword[train]."
+            'In Foreword\'s clone, run: python run.py train, or: pip install ".[train]"'
         )
