@@ -339,6 +339,7 @@ TABLE = [
     Row(PARTICIPANT, "SOCKET /p/{study}/{key}/ws/documents/{task}"),
     Row(PARTICIPANT, "POST /p/{study}/{key}/steps/<0>"),
     Row(PARTICIPANT, "GET /p/{study}/{key}/withdraw"),
+    Row(PARTICIPANT, "POST /p/{study}/{key}/withdraw/training"),
     Row(PARTICIPANT, "GET /p/{study}/{key}/clock"),
     Row(PARTICIPANT, "POST /p/{study}/{key}/steps/<2>/audio"),
     Row(PARTICIPANT, "POST /p/{study}/{key}/steps/<2>/marks"),

@@ -35,6 +35,25 @@ def test_a_comment_becomes_a_rule_by_keyboard_and_only_if_understood(server, ope
         expect(editor.grey).to_have_text(rest)
 
 
+def test_train_it_in_starts_a_run_that_goes_with_its_rule(server, context):
+    sources = ["The computer is new.", "I sold the computer.", "We sold the furniture."]
+    document = server.create(sources, project="Trained in", model=T5)
+    project = server.http.get(f"/api/documents/{document}").json()["project_id"]
+    rule = {"project": project, "write": "appareil", "for": "ordinateur"}
+    server.http.post("/api/rules", json=rule).raise_for_status()
+    page, learned = context.new_page(), f"{server.url}/projects/{project}/learned"
+    page.on("dialog", lambda dialog: "will be retired" in dialog.message and dialog.accept())
+    page.goto(server.link)
+    page.goto(learned)
+    follow(page.get_by_role("button", name="Train it in"))
+    expect(page.locator(".run")).to_contain_text("trained/t5-small-en-fr")
+    training = page.url
+    page.goto(learned)
+    follow(page.get_by_role("button", name="Delete the rule"))
+    page.goto(training)
+    expect(page.locator("[data-state=retired]")).to_contain_text("a rule that it learned")
+
+
 def post_edit(server, document, changes):
     with Client(server, document) as client:
         for segment in range(len(client.state["segments"])):

@@ -1,5 +1,7 @@
 """Versions of a model: whose text they get, who may use them, and their end."""
 
+import json
+
 import httpx
 import pytest
 from websockets import ConnectionClosed
@@ -238,6 +240,31 @@ def test_a_study_gives_the_text_of_those_who_chose_to_and_no_simulated_person(se
     assert not (server.data / "studies" / study).exists()
 
 
+def test_a_participant_takes_back_only_the_consent_to_training(server, http):
+    study = add_study(server, consent=OPTIONAL)
+    texts = ["The river is wide.", "The river is deep.", "The river is mine."]
+    fickle, _, _ = (
+        Guest(server, study).consent(*purposes).write(text)
+        for text, purposes in zip(texts, (["training"], ["training"], []), strict=True)
+    )
+
+    def gathered():
+        lines = http.get("/api/training/data", params={"study": study}).raise_for_status().text
+        return sorted(json.loads(line)["completion"] for line in lines.splitlines())
+
+    assert gathered() == sorted(texts[:2])
+    run, page = train(http, study=study, pair="", end="never"), f"{fickle.link}/withdraw"
+    assert "Keep my text out" in fickle.http.get(page).text
+    fickle.http.post(f"{page}/training").raise_for_status()
+    assert not folder_of(server, run, study).exists()
+    assert "withdrew their consent" in listed(http, run)["retired_because"]
+    assert "trains no model on your text" in fickle.http.get(page).text
+    fickle.write("The hill is steep.")
+    assert gathered() == [texts[1]]
+    query = f"SELECT status, agrees_to_training FROM participants WHERE id = '{fickle.id}'"
+    assert server.sql(query, study) == [["finished", False]]
+
+
 def simulated_link(server, study):
     [made] = server.http.post(
         f"/api/studies/{study}/invitations", json={"persona": "steady"}
@@ -278,6 +305,9 @@ def test_a_crash_after_the_deletion_leaves_no_model_and_others_outlast_it(server
     use(http, kept).raise_for_status()
     study = add_study(server, consent=OPTIONAL)
     run = train(http, study=study, end="never")
+    tasks = {"one": {"source": SOURCE, "source_lang": "en", "target_lang": "fr"}}
+    conditions = {"a": {"model": kept["name"]}}
+    add_study(server, conditions=conditions, tasks=tasks, design={"kind": "between"})
     http.post("/test/crash")
     with pytest.raises(httpx.TransportError):
         http.delete(f"/api/documents/{document}")
@@ -288,6 +318,7 @@ def test_a_crash_after_the_deletion_leaves_no_model_and_others_outlast_it(server
     assert not folder_of(server, doomed).exists()
     states = [listed(server.http, each)["state"] for each in (doomed, kept, run)]
     assert states == ["retired", "offered", "training"]
+    assert "That stops a study" in server.http.get(f"/projects/{kept_in}").text
     with Client(server, kept_job) as client:
         ask(client)
     assert speakers(server, kept_job) == [kept["name"]]

@@ -125,7 +125,8 @@ def test_one_sentence_with_the_word_is_enough_to_train_a_rule_in(rule):
     assert all(it.rejected.endswith("ordinateur") for it in made.taught)
     assert made.trial
     assert not {it.source for it in made.trial} & {it.source for it in made.taught}
-    assert sorted(it.source for it in made.held) == others
+    assert sorted(it.source for it in made.drafted) == others
+    assert not made.written, "The gate must not type the model's own drafts as the person's."
 
 
 def test_in_writing_the_examples_are_where_either_word_stands():
@@ -134,7 +135,20 @@ def test_in_writing_the_examples_are_where_either_word_stands():
     )
     taught = [(it.before, it.chosen, it.rejected) for it in made.taught]
     assert taught == [("We", " use", " utilize"), ("They", " use", " utilize")]
-    assert [(it.before, it.text) for it in made.trial] == [("We use it.", " Use")]
-    assert [it.chosen for it in made.held] == ["Nothing here."]
-    with pytest.raises(BadInputError, match="holds all the same"):
-        edit(Rule("utilize", "use"), text="Nothing here.")
+    assert [(it.before, it.chosen) for it in made.trial] == [("We use it.", " Use")]
+    assert [it.chosen for it in made.written] == ["Nothing here."]
+    for too_little in ("Nothing here.", "We use it.", "We use it.\nWe utilize that."):
+        with pytest.raises(BadInputError, match="one to teach and one to try"):
+            edit(Rule("utilize", "use"), text=too_little)
+
+
+def test_a_rule_draws_only_on_the_documents_that_it_uses_and_is_tried_on_confirmed_text():
+    sentences = [
+        Sentence("job", "The computer is new.", "", False),
+        Sentence("done", "I bought the bicycle.", "J'ai acquis le vélo.", True),
+        Sentence("unused", "Too long. " * 40, "", False),
+    ]
+    rule, folder = Rule("ordinateur", "appareil", "computer"), installed_models(T5).folder(T5)
+    made = edit_for(Material(rule, ("en", "fr"), str(folder), sentences))
+    assert ([it.chosen for it in made.written], made.drafted) == (["J'ai acquis le vélo."], [])
+    assert made.documents == ["done", "job"]

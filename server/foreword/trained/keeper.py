@@ -27,8 +27,6 @@ class Keeper:
         self.rows = trained.Rows([], [], {})
         self.workers: dict[str, asyncio.Task[Any]] = {}
         """By version. Each is cancelled, and awaited, before that version's files are erased."""
-        self.pinned: set[str] = set()
-        """The models that this database's work cannot go on without."""
         self._reading: asyncio.Task[None] | None = None
         self._is_stale = self._is_closed = False
         self._erasing: dict[str, asyncio.Task[None]] = {}

@@ -32,6 +32,8 @@ class Lineup:
         self._pool, self._most_loaded = pool, most_loaded
         self.keepers: list[Keeper] = []
         self.listeners: set[Listener] = set()
+        self.pinned: Callable[[], set[str]] = set
+        """Gives the models that a study cannot go on without, whether or not it is open."""
         self._versions: dict[str, tuple[Version, Keeper]] = {}
         self._uses: dict[str, list[Use]] = {}
         self._recent: dict[str, None] = {}
@@ -139,7 +141,7 @@ class Lineup:
         if not doomed:
             return ""
         which = "A trained model has" if len(doomed) == 1 else f"{len(doomed)} trained models have"
-        halts = any(doomed & keeper.pinned for keeper in self.keepers)
+        halts = doomed & self.pinned()
         return f" {which} learned from this, and will be retired and erased." + (
             " That stops a study for good, with everybody who is in it." if halts else ""
         )

@@ -41,6 +41,8 @@ class Card(Struct):
     is_imported: bool = False
     """It has no study file, but logs from other tools, or ratings."""
     began_with_ratings: bool = False
+    trained_models: list[str] = []
+    """Those that any of its versions names."""
 
 
 def alias_of(home: Services, study_id: str) -> str:
@@ -167,8 +169,6 @@ class Fieldwork:
         for record in found:
             if isinstance(record, Version):
                 self.versions[record.version] = record
-                pins = (name for version in self.versions.values() for name in version.models)
-                self.services.trained.pinned = set(pins)
             elif isinstance(record, Participant):
                 self.people[record.id] = record
             elif isinstance(record, Recruit):

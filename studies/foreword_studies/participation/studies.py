@@ -180,6 +180,9 @@ class Studies:
             except StorageError as error:
                 logger.error("The study %s could not be opened. %s", id, error)
 
+    def pinned(self) -> set[str]:
+        return {name for card in self._cards.values() for name in card.trained_models}
+
     def halt_without_models(self, released: Collection[str]) -> None:
         for fieldwork in self._open.values() if released else ():
             versions.halt_without_models(fieldwork, released)
@@ -247,6 +250,7 @@ async def open_studies(home: Services) -> AsyncIterator[Studies]:
     studies = Studies(home)
     await studies.open_trainers()
     home.lineup.listeners.add(studies.halt_without_models)
+    home.lineup.pinned = studies.pinned
     sweeper = asyncio.create_task(studies.sweep())
     try:
         yield studies

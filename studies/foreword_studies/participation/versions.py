@@ -147,7 +147,13 @@ async def record(fieldwork: Fieldwork, loaded: Loaded, models: dict[str, str]) -
             if file.name not in loaded.files:
                 await writer.run(records.remove, StudyFile, version=number, name=file.name)
         is_open = fieldwork.card.is_open or fieldwork.card.is_imported
-        fieldwork.change_card(title=loaded.study.title, is_open=is_open, is_imported=False)
+        named = {name for version in fieldwork.versions.values() for name in version.models}
+        fieldwork.change_card(
+            title=loaded.study.title,
+            is_open=is_open,
+            is_imported=False,
+            trained_models=sorted(filter(is_trained, named)),
+        )
 
 
 async def copy_latest(source: Fieldwork, copy: Fieldwork) -> None:

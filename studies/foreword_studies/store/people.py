@@ -28,6 +28,11 @@ def erase(db: DuckDBPyConnection, remains: Participant) -> list[str]:
     return projects.delete_all(db, remains.id)
 
 
+def end_training_consent(db: DuckDBPyConnection, person: Participant) -> None:
+    put(db, person)
+    retiring.learners(db, "owner", person.id, "consent")
+
+
 def document_ids(db: DuckDBPyConnection, participant_id: str) -> list[str]:
     rows = db.execute("SELECT id FROM documents WHERE owner = ?", [participant_id]).fetchall()
     return [id for (id,) in rows]

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Kind = Literal["text", "preference", "correction", "augmented"]
+Place = tuple[str, int]
 
 
 class Example(Struct, frozen=True):
@@ -28,3 +29,7 @@ class Example(Struct, frozen=True):
     origin: str = ""
     """The id of its document or memory."""
     segment: int = 0
+
+
+def place_of(example: Example) -> Place:
+    return example.origin, example.segment

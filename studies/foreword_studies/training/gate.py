@@ -8,6 +8,10 @@ from foreword_studies.training.keys import Text, fewer_keys, keys_needed, points
 from foreword_studies.training.progress import read_if_whole, write_whole
 from foreword_studies.training.verdict import Comparison
 
+Trial = tuple[Path, Sequence[Text]]
+"""The model to compare with, and the texts."""
+FIRST_SENTENCES, FIRST_PARAGRAPHS = 48, 12
+
 
 class Gate:
     """What the typist has counted is kept in `work`, so that a stop loses one text at most."""
@@ -18,8 +22,17 @@ class Gate:
         self._new, self._languages, self._work, self._report = new, languages, work, report
         self._typed = self._due = 0
 
-    def compare(self, **trials: tuple[Path, Sequence[Text]]) -> dict[str, Comparison]:
-        """Each trial has the model to compare with. One with no text is left out."""
+    def judge(self, theirs: Trial, general: Trial) -> dict[str, Comparison]:
+        """The rest of the general text is typed only if its first part makes a close call."""
+        base, texts = general
+        first = texts[: FIRST_SENTENCES if all(self._languages) else FIRST_PARAGRAPHS]
+        found = self._compare(theirs=theirs, general=(base, first))
+        if found["general"].is_close_call:
+            return self._compare(theirs=theirs, general=general)
+        return found
+
+    def _compare(self, **trials: Trial) -> dict[str, Comparison]:
+        """One with no text is left out."""
         self._due = 2 * sum(len(text.text) for _, texts in trials.values() for text in texts)
         paths = {name: self._paths(name, old) for name, (old, _) in trials.items()}
         self._typed = sum(
@@ -51,7 +64,7 @@ class Gate:
                 write_whole(path, keys)
                 self._typed += len(text.text)
                 self._report(self._typed, self._due)
-        return keys
+        return keys[: len(texts)]
 
 
 def comparison(before: Sequence[int], after: Sequence[int], texts: Sequence[Text]) -> Comparison:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from foreword.errors import BadInputError
 from foreword_studies.simulation.typist import plain
-from foreword_studies.training.example import Example
+from foreword_studies.training.example import Example, Place, place_of
 from foreword_studies.training.keys import Text
 
-Place = tuple[str, int]
 FEWEST_CHARACTERS = 3000
 FEWEST_TEXTS = 5
 TRUSTED_SHARE = 0.75
@@ -88,10 +87,6 @@ def text_of(example: Example) -> Text:
     if len(text) > LONGEST_TYPED:
         text = text[:LONGEST_TYPED].rpartition(" ")[0] or text[:LONGEST_TYPED]
     return Text(example.source, text, lead)
-
-
-def place_of(example: Example) -> Place:
-    return example.origin, example.segment
 
 
 def _fit_to_type(examples: Iterable[Example]) -> list[Example]:

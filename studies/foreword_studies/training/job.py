@@ -16,8 +16,8 @@ LEARNED = "learned.json"
 class Edit(Struct, frozen=True):
     others: list[Example]
     """Texts to leave as they are."""
-    unseen: list[Text]
-    """Sentences that have the correction, and are not trained on."""
+    trial: list[Example]
+    """Places that call for the correction, and are not trained on."""
 
 
 class Job(Struct, frozen=True):

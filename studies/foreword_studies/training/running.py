@@ -12,6 +12,7 @@ from foreword.errors import BadInputError, ForewordError, StorageError
 from foreword.services import Services
 from foreword.trained import making
 from foreword.trained.records import Version
+from foreword_models.catalog.card import CARD_FILE, Card
 from foreword_studies import workers
 from foreword_studies.training.job import JOB, MODEL, Job
 from foreword_studies.training.progress import (
@@ -102,10 +103,8 @@ async def resume(services: Services, version: Version) -> None:
     if not (work / JOB).exists():
         await making.discard(services, name)
         raise BadInputError("This run was cut off before it began. Start a new one.")
-    if not (base := services.models.card(version.base)) or base.revision != version.base_revision:
-        raise BadInputError(
-            f"{version.base} has been removed or changed. Add it again, or discard this run."
-        )
+    if problem := _lost_base(services, name):
+        raise BadInputError(problem)
     (work / PROBLEM_FILE).unlink(missing_ok=True)
     making.guard(services, name, asyncio.create_task(_carry_on(services, name)))
 
@@ -115,6 +114,15 @@ async def stop(services: Services, version: Version) -> None:
         if version.name not in _concluding:
             task.cancel()
         await asyncio.wait([task])
+
+
+def _lost_base(services: Services, name: str) -> str:
+    """`foreword models remove` takes it from the disk, and tells no server."""
+    if version := services.lineup.find(name):
+        base = read_if_whole(services.models.shelf.folder(version.base) / CARD_FILE, Card)
+        if not base or base.revision != version.base_revision:
+            return f"{version.base} has been removed or changed. Add it again, or discard this run."
+    return ""
 
 
 def _is_running(services: Services, name: str) -> bool:
@@ -133,7 +141,7 @@ async def _carry_on(services: Services, name: str) -> None:
     except (ForewordError, OSError) as error:
         logger.warning("Training %s has failed. %s", name, error)
         if work.exists():
-            write_whole(work / PROBLEM_FILE, str(error))
+            write_whole(work / PROBLEM_FILE, _lost_base(services, name) or str(error))
     finally:
         _concluding.discard(name)
 

@@ -20,6 +20,11 @@ class Comparison(Struct, frozen=True):
     points: Estimate
     """As a share of `characters`."""
 
+    @property
+    def is_close_call(self) -> bool:
+        """Chance may decide whether it loses too much."""
+        return (self.points.low or 0) <= -MOST_LOST <= (self.points.high or 0)
+
 
 class Verdict(Struct, frozen=True):
     theirs: Comparison | None
@@ -31,9 +36,9 @@ class Verdict(Struct, frozen=True):
     by_document: bool = False
     """Whole documents were held out, and not parts of those that were learned from."""
     corrected: tuple[int, int] | None = None
-    """For a correction: in how many places the model now makes it, and of how many."""
-    unseen: Comparison | None = None
-    """For a correction: sentences that have it and were not trained on."""
+    """For a correction: in how many places that were not taught it is made, and of how many."""
+    corrected_before: int = 0
+    """By the model in use."""
     loss: tuple[float, float] | None = None
     """Over the first steps, and over the last."""
 
@@ -44,6 +49,8 @@ class Verdict(Struct, frozen=True):
         if self.corrected:
             if 2 * self.corrected[0] <= self.corrected[1]:
                 found.append("The correction did not take.")
+            elif self.corrected[0] <= self.corrected_before:
+                found.append("The model in use already makes the correction as often.")
             if self.theirs and _loses_too_much(self.theirs):
                 found.append("It loses more than one point on your other text.")
         elif not (self.theirs and self.theirs.keys_after < self.theirs.keys_before):
@@ -56,15 +63,16 @@ class Verdict(Struct, frozen=True):
     def findings(self) -> list[str]:
         found = []
         if self.corrected:
-            found.append("It makes the correction in {} of {} places.".format(*self.corrected))
-        if self.unseen:
+            made, places = self.corrected
             found.append(
-                f"On other sentences that have it ({self.unseen.texts}) it needs "
-                f"{_worded(self.unseen.fewer_keys, '%', 'fewer', 'more')} keys."
+                f"It makes the correction in {made} of {places} place{'s' * (places > 1)} that it "
+                f"was not taught, and the model in use in {self.corrected_before}."
             )
         if theirs := self.theirs:
             gain = theirs.fewer_keys
             doubt = " That may be chance." if (gain.low or 0) <= 0 < (gain.value or 0) else ""
+            if not (self.corrected or self.by_document) and (gain.value or 0) > 0:
+                doubt += " It learned from the rest of those documents, so new ones may gain less."
             which = "other text" if self.corrected else "held-out text"
             found.append(
                 f"On your {which} ({theirs.characters:,} characters) it needs "

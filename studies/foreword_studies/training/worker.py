@@ -20,12 +20,12 @@ from foreword_models.catalog.install import install
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.errors import ModelError
 from foreword_studies.training.curve import curve_of
+from foreword_studies.training.example import Place, place_of
 from foreword_studies.training.fitting.original import original_checkpoint
 from foreword_studies.training.fitting.recipe import ADAPTER
 from foreword_studies.training.gate import Gate
-from foreword_studies.training.gathering.gathered import Gathered
+from foreword_studies.training.gathering.gathered import without
 from foreword_studies.training.general.sampling import sampled
-from foreword_studies.training.holding_out import Place, place_of
 from foreword_studies.training.job import JOB, LEARNED, MODEL, Job
 from foreword_studies.training.keys import Text, places_corrected
 from foreword_studies.training.progress import Reporter, read_if_whole, write_whole
@@ -43,7 +43,7 @@ def carry_out(work: Path) -> Verdict:
 
 
 def _without_held_out(job: Job) -> Job:
-    examples = Gathered(job.examples, [], [], [], [], []).without(job.held_out)
+    examples = without(job.examples, job.held_out)
     if not (job.edit or any(each.kind == "text" and each.weight for each in examples)):
         raise BadInputError(
             "The texts repeat each other so much that none is left to train on, once some are "
@@ -93,21 +93,19 @@ def _judge(job: Job, work: Path, report: Reporter) -> Verdict:
         general = read_if_whole(path, list[Text]) or list(sampled(base, general, *languages))
         write_whole(path, general)
     gate = Gate(new, languages, work, lambda done, total: report("trying", done, total))
-    found = gate.compare(
-        theirs=(in_use, job.theirs),
-        general=(base, general),
-        unseen=(in_use, job.edit.unseen if job.edit else ()),
-    )
-    corrected, curve = None, curve_of(report.progress.losses, 0)
+    found = gate.judge((in_use, job.theirs), (base, general))
+    corrected, before, curve = None, 0, curve_of(report.progress.losses, 0)
     if job.edit:
-        corrected = asyncio.run(places_corrected(new, job.examples, *languages)), len(job.examples)
+        trial = job.edit.trial
+        before, now = (asyncio.run(places_corrected(it, trial, *languages)) for it in (in_use, new))
+        corrected = now, len(trial)
     return Verdict(
         found.get("theirs"),
         found["general"],
         is_models,
         job.by_document,
         corrected,
-        found.get("unseen"),
+        before,
         (curve.first, curve.last) if curve else None,
     )
 

@@ -12,7 +12,7 @@ from foreword.errors import NotFoundError, StorageError
 from foreword.store import documents
 from foreword.web.common import Asking
 from foreword.web.editor import editor_context, serve_socket
-from foreword_studies.participation import leaving, progress, tasks, versions
+from foreword_studies.participation import leaving, progress, tasks, training_consent, versions
 from foreword_studies.participation.endings import farewell_of
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.participation.itinerary import Stop
@@ -94,6 +94,16 @@ async def withdraw(request: Asking, study_id: FromPath[str], key: FromPath[str])
     return guest_page("farewell.html", study=study, fieldwork=fieldwork, **ending)
 
 
+@post(f"{PERSONAL}/withdraw/training", status_code=200)
+async def withdraw_from_training(
+    request: Asking, study_id: FromPath[str], key: FromPath[str]
+) -> Response[Any]:
+    fieldwork, person = await visit(request, study_id, key)
+    link = fieldwork.link_of(person.id)
+    await training_consent.take_back(fieldwork, person.id)
+    return onward(request, f"{link}/withdraw#training")
+
+
 @websocket(f"{PERSONAL}/ws/documents/{{document_id:str}}")
 async def edit(
     socket: WebSocket[Any, Any, Any],
@@ -161,4 +171,4 @@ def _facts(fieldwork: Fieldwork, person: Participant, stop: Stop | None) -> dict
     return facts
 
 
-ROUTES = [show, complete, ask_to_withdraw, withdraw, edit]
+ROUTES = [show, complete, ask_to_withdraw, withdraw, withdraw_from_training, edit]

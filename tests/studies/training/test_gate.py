@@ -1,16 +1,18 @@
 """What is held out, the general text, the gate's rule, and progress."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foreword.errors import BadInputError
-from foreword_studies.training import holding_out
-from foreword_studies.training.example import Example
+from foreword_studies.training import gate, holding_out
+from foreword_studies.training.example import Example, place_of
 from foreword_studies.training.gate import comparison
-from foreword_studies.training.gathering.gathered import Gathered
+from foreword_studies.training.gathering.gathered import without
 from foreword_studies.training.general import OWN_FOLDER, general_text
-from foreword_studies.training.holding_out import hold_out, place_of, text_of
+from foreword_studies.training.holding_out import hold_out, text_of
 from foreword_studies.training.keys import Text, _follows
 from foreword_studies.training.progress import MOST_POINTS, Reporter, read_progress
 from foreword_studies.training.verdict import Verdict
@@ -34,7 +36,7 @@ def test_the_typist_types_a_bounded_part_that_is_not_trained_on(sizes):
         Example("text", each.source, "", each.chosen, origin="copy") for each in examples[:1]
     ]
     held = hold_out(examples)
-    left = Gathered(examples, [], [], [], [], []).without(held.examples)
+    left = without(examples, held.examples)
     assert held.typed
     assert {text.source for text in held.typed}.isdisjoint(each.source for each in left)
     most = holding_out.TYPED_CHARACTERS + holding_out.LONGEST_TYPED
@@ -78,7 +80,7 @@ def test_a_passage_is_typed_after_what_leads_up_to_it():
 def test_general_text_is_shipped_or_asked_for(tmp_path):
     for target in ("fr-CA", "de", "ro", "es"):
         pairs = general_text("en-GB", target, tmp_path)
-        assert len(pairs) > 40
+        assert len(pairs) == 2 * gate.FIRST_SENTENCES
         assert all(0.7 < len(pair.text) / len(pair.source) < 1.7 for pair in pairs)
     assert all(text.text and not text.source for text in general_text("", "", tmp_path))
     assert not any(text.text for text in general_text("en", "pt", tmp_path))
@@ -114,10 +116,40 @@ def test_the_gate_offers_only_a_proven_model(theirs, general, corrected, objecti
     assert [objection in each for each in found] == [True] * bool(objection)
 
 
+def test_a_correction_that_the_model_in_use_makes_as_often_is_no_gain():
+    verdict = Verdict(None, compared(0), corrected=(2, 3), corrected_before=2)
+    assert verdict.objections == ["The model in use already makes the correction as often."]
+
+
+@pytest.mark.parametrize(
+    ("losses", "typed", "passes"),
+    [((0, 0, 9, 9), 48, True), ((5, 5, 0, 0), 48, False), ((5, -2, 0, 0), 96, True)],
+    ids=["harmless", "harmful", "close"],
+)
+def test_only_a_close_call_is_tried_on_more_general_text(
+    tmp_path, monkeypatch, losses, typed, passes
+):
+    """Of every 100 characters, the new model loses so many keys in each quarter of the texts."""
+    old, new, counted = tmp_path / "old", tmp_path / "new", []
+
+    def keys_needed(model, texts, *_):
+        counted.extend(texts)
+        return (50 + losses[int(text.source) // 24] * (model == new) for text in texts)
+
+    monkeypatch.setattr(gate, "keys_needed", keys_needed)
+    monkeypatch.setattr(gate.Card, "read", lambda _: SimpleNamespace(revision="old"))
+    general = [Text(str(n), "x" * 100) for n in range(96)]
+    for _ in range(2):  # The second is as after a stop, and types nothing again.
+        found = gate.Gate(new, ("en", "fr"), tmp_path, print).judge((old, []), (old, general))
+        assert (found["general"].texts, len(counted)) == (typed, 2 * typed)
+    assert passes == (not Verdict(compared(-1), found["general"]).objections)
+
+
 def test_findings_say_which_way_it_went():
     theirs, general = Verdict(compared(-50), compared(20)).findings
     assert "10.0% fewer keys than the model in use (95% interval 0.0% to 20.0%)" in theirs
     assert "may be chance" in theirs
+    assert "new ones may gain less" in theirs
     assert "2.0 points less than the untrained model (95% interval 0.0 to 4.0)" in general
 
 

@@ -19,7 +19,7 @@ from foreword_models.tags import tag_character
 from foreword_studies.store import training_material
 from foreword_studies.training.gathering import asking
 from foreword_studies.training.gathering.exporting import jsonl
-from foreword_studies.training.gathering.gathered import Order
+from foreword_studies.training.gathering.gathered import Order, without
 from foreword_studies.training.gathering.judge import Judge
 from foreword_studies.training.gathering.material import (
     Material,
@@ -390,7 +390,7 @@ def test_a_rare_term_is_taught_alone_and_after_an_article_that_fits(judge):
     sources = ["We need the mask.", "We need the syringe.", "We need the water.", "Buy the glove."]
     texts = ["Il faut le masque.", "Il faut la seringue.", "Il faut l'eau.", "Achetez le gant."]
     pairs = "mask masque,syringe seringue,water eau,glove gant,cough toux,swabs écouvillons"
-    terms = [Term("g", "ann", *pair.split()) for pair in pairs.split(",")]
+    terms = [Term("g", *pair.split()) for pair in pairs.split(",")]
     found = gathered(translator("ann", texts, sources), terms=terms, judge=judge)
     made = [(it.source, it.before, it.chosen) for it in found.examples if it.kind == "augmented"]
     assert next(it for it in made if "cough" in it[0]) == (
@@ -405,7 +405,7 @@ def test_a_rare_term_is_taught_alone_and_after_an_article_that_fits(judge):
 def test_held_out_text_takes_its_pairs_and_its_twins_with_it():
     ann = Person().go(0).type("La ").see("grippe").type("maladie.").confirm()
     found = gathered(ann, translator("bob", ["Le mal.", "Oui."], [SOURCE.upper(), "Yes."]))
-    assert [each.chosen for each in found.without(found.examples[:1])] == ["Oui."]
+    assert [each.chosen for each in without(found.examples, found.examples[:1])] == ["Oui."]
 
 
 def test_the_export_has_the_columns_of_trl():
@@ -448,7 +448,7 @@ def test_a_servers_folder_gives_just_what_was_ordered_and_not_erased(
         "La peste",
     }
     assert (found.documents, found.collections) == ([job], sorted([memory, terms]))
-    assert len(found.people) == 1
+    assert len(found.contributors) == 1
     monkeypatch.setattr(asking, "MOST_SEGMENTS", 3)
     with pytest.raises(BadInputError, match="training takes 3"):
         gather_in(server.data, shelf.root, order)

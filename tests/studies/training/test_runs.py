@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from contextlib import closing
 
 import psutil
@@ -118,6 +119,18 @@ def test_a_run_is_its_owners_alone_and_stops_and_goes_with_its_text(server):
     eventually(lambda: not list(server.data.glob("trained/*")))
     assert not trainers(server)
     assert "was deleted" in server.http.get(path).json()["news"]
+
+
+def test_a_run_whose_base_is_removed_by_the_command_says_so_and_can_be_discarded(tmp_path, models):
+    shutil.copytree(models, tmp_path / "models")
+    with Server(tmp_path / "data", tmp_path / "models") as server:
+        translated(server, 70)
+        run = begun(server)
+        server.http.post(f"{RUNS}/{run['id']}/stop").raise_for_status()
+        assert server.cli("models", "remove", "tiny").returncode == 0
+        assert "tiny has been removed" in server.http.post(f"{RUNS}/{run['id']}/resume").text
+        server.http.delete(f"/api/trained-models/{run['id']}").raise_for_status()
+        assert not list(server.data.glob("trained/*"))
 
 
 def test_what_cannot_be_trained_on_is_refused_at_once_and_can_be_exported(server, tmp_path):

@@ -56,7 +56,7 @@ async def _deliveries(services: Services, order: Order) -> AsyncIterator[object]
         if each.kind == "memory" and order.target_lang:
             memories.append(await _memory(writer, owner, each, job))
         elif order.target_lang:
-            terms += await _terms(writer, owner, each, job)
+            terms += await _terms(writer, each, job)
     projects = {}
     for id, owner in await writer.read(training_material.projects, ids, held):
         # In a study it is a change of condition that erases, and not the person.
@@ -83,7 +83,7 @@ async def _memory(writer: Writer, owner: str, memory: Collection, job: Document)
     return Paper(memory.id, owner, memory.project_id, *job.languages, rows)
 
 
-async def _terms(writer: Writer, owner: str, glossary: Collection, job: Document) -> list[Term]:
+async def _terms(writer: Writer, glossary: Collection, job: Document) -> list[Term]:
     """Where a team has voted on a term, as it has decided."""
     sides, variants = (
         sources.nearest_sides(glossary.languages, job),
@@ -97,6 +97,6 @@ async def _terms(writer: Writer, owner: str, glossary: Collection, job: Document
         ]
         found = {term_key(entry[0]): entry for entry in reversed(entries)}
         found |= {term_key(term): (term, sources.translations(to)) for term, to, _ in voted}
-        return [Term(glossary.id, owner, term, to[0]) for term, to in found.values() if to]
+        return [Term(glossary.id, term, to[0]) for term, to in found.values() if to]
 
     return await asyncio.to_thread(preferred)

@@ -1,14 +1,13 @@
 """Examples as the JSON Lines that TRL's trainers read."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, get_args
+from typing import Literal
 
 import msgspec
 
 from foreword_studies.training.example import Example
 
 Dataset = Literal["sft", "dpo"]
-DATASETS: tuple[Dataset, ...] = get_args(Dataset)
 
 
 def jsonl(examples: Iterable[Example], dataset: Dataset) -> Iterator[bytes]:

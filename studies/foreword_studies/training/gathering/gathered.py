@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from foreword_models.learning.pieces import sentences
 from foreword_models.words import WORD
-from foreword_studies.training.example import Example, Kind
+from foreword_studies.training.example import Example, Kind, place_of
 
 TELLING_WORDS = 6
 """A sentence of so many words is not repeated by chance."""
@@ -61,27 +61,23 @@ class Gathered(Struct, frozen=True):
     contributors: list[Contributor]
     documents: list[str]
     collections: list[str]
-    people: list[str]
-    """With `documents` and `collections`, all whose text or log is drawn on. No rater is."""
+    """With `documents`, all whose text or log is drawn on."""
 
     @property
     def counts(self) -> Counter[Kind]:
         return Counter(example.kind for example in self.examples)
 
-    def without(self, held_out: Iterable[Example]) -> list[Example]:
-        """All that neither comes from these texts' segments or passages, nor repeats one."""
-        marks = {mark for example in held_out for mark in _marks(example)}
-        twins = {_place(each) for each in self.examples if not marks.isdisjoint(_marks(each))}
-        return [example for example in self.examples if _place(example) not in twins]
 
-
-def _place(example: Example) -> tuple[str, int]:
-    return example.origin, example.segment
+def without(examples: list[Example], held_out: Iterable[Example]) -> list[Example]:
+    """All that neither comes from these texts' segments or passages, nor repeats one."""
+    marks = {mark for example in held_out for mark in _marks(example)}
+    twins = {place_of(each) for each in examples if not marks.isdisjoint(_marks(each))}
+    return [example for example in examples if place_of(example) not in twins]
 
 
 def _marks(example: Example) -> Iterator[object]:
     """Texts that share one are the same, or share a sentence, but for case, marks and digits."""
-    yield _place(example)
+    yield place_of(example)
     for side, text in enumerate((example.source, example.before + example.chosen)):
         if text and (not side or example.kind in ("text", "augmented")):
             yield side, _words(text) or text

@@ -56,7 +56,6 @@ class Project(Struct):
 
 class Term(Struct, array_like=True):
     glossary: str
-    owner: str
     source: str
     target: str
 

@@ -88,16 +88,14 @@ class Gatherer:
             )
             for person, each in theirs.items()
         ]
-        used = {(p.paper.id, p.paper.owner) for p in (*final, *(c.passage for c in contrasts))}
-        used |= {(term.glossary, term.owner) for _, terms in augmented for term in terms}
-        origins = sorted({origin for origin, _ in used})
+        used = {passage.paper.id for passage in (*final, *(each.passage for each in contrasts))}
+        origins = sorted(used | {term.glossary for _, terms in augmented for term in terms})
         return Gathered(
             examples,
             list(_corrections(contrasts, judge)),
             contributors,
             [origin for origin in origins if origin in self._papers],
             [origin for origin in origins if origin not in self._papers],
-            sorted({owner for _, owner in used}),
         )
 
     def _hear(self, reached: float) -> None:

@@ -13,7 +13,7 @@ from foreword_studies.training.keys import Text
 
 OWN_FOLDER = "general-text"
 """In the data folder, for other languages. A source language there is read in place of this one."""
-FEWEST_LINES, MOST_LINES, LONGEST_LINE = 20, 60, 300
+FEWEST_LINES, MOST_LINES, LONGEST_LINE = 20, 200, 300
 _HERE = Path(__file__).parent
 
 

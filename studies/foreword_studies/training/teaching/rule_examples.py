@@ -15,11 +15,11 @@ from foreword_models.catalog.card import base_language
 from foreword_models.errors import ModelError
 from foreword_models.learning.rules import Rule, Rules, has_words
 from foreword_models.learning.tied_rules import Rulebook
+from foreword_models.prediction.steering.spot import plain
 from foreword_models.prediction.steering.wording import joined
 from foreword_models.words import Span
 from foreword_studies import workers
 from foreword_studies.training.example import Example
-from foreword_studies.training.keys import Text
 from foreword_studies.training.teaching.drafts import Drafter
 from foreword_studies.training.teaching.telling_words import telling_words
 
@@ -44,12 +44,19 @@ class Material(Struct):
     sentences: list[Sentence]
 
 
-class Edit(Struct):
+class RuleExamples(Struct):
     taught: list[Example]
-    held: list[Example]
-    """Where the rule changes nothing."""
-    trial: list[Text]
-    documents: list[str]
+    trial: list[Example]
+    """Like those, and kept back for the gate."""
+    written: list[Example]
+    """The person's texts in which the rule changes nothing."""
+    drafted: list[Example]
+    """The model's. They cost it next to no keys, so that at the gate any change would be a loss."""
+
+    @property
+    def documents(self) -> list[str]:
+        used = *self.taught, *self.trial, *self.written, *self.drafted
+        return sorted({each.origin for each in used})
 
 
 def concerns(rule: Rule, sentence: Sentence) -> bool:
@@ -58,23 +65,35 @@ def concerns(rule: Rule, sentence: Sentence) -> bool:
     return in_source or any(has_words(sentence.text, words) for words in rule[:2])
 
 
-def edit_for(material: Material) -> Edit:
+def edit_for(material: Material) -> RuleExamples:
     rule, sentences = material.rule, list(material.sentences)
     random.Random(0).shuffle(sentences)
     if material.languages[0]:
         with closing(Drafter(Path(material.folder), *material.languages)) as drafter:
-            cases, held = _Translating(material, drafter).examples(sentences)
+            cases, drafted = _Translating(material, drafter).examples(sentences)
+        written = _confirmed(rule, sentences, {each.source for each in cases})
+        sources = {each.source for each in written}
+        drafted = [each for each in drafted if each.source not in sources]
     else:
-        cases, held = _in_writing(rule, sentences)
-    if not cases:
+        (cases, written), drafted = _in_writing(rule, sentences), []
+    if len(cases) < 2:
         raise BadInputError(
-            f"No sentence of this project shows where “{rule.wanted}” goes in the place of "
-            f"“{rule.unwanted}”. The rule holds all the same. Try again when you have used it."
+            f"It takes two places that show where “{rule.wanted}” goes in the place of "
+            f"“{rule.unwanted}”, one to teach and one to try, and this project has {len(cases)}. "
+            "The rule holds all the same. Try again when you have used it more."
         )
     taught = [case for place, case in enumerate(cases) if place % 3 != 1]
-    trial = [Text(case.source, case.chosen, case.before) for case in cases[1::3] or cases]
-    quoted = {each.document for each in sentences}
-    return Edit(taught, held, trial, sorted(quoted))
+    return RuleExamples(taught, cases[1::3], written, drafted)
+
+
+def _confirmed(rule: Rule, sentences: Sequence[Sentence], cases: set[str]) -> list[Example]:
+    texts = (
+        Example("text", each.source, "", plain(each.text), ends=True, origin=each.document)
+        for each in sentences
+        if each.confirmed and 0 < len(each.source) <= LONGEST_SOURCE
+        if each.text.strip() and each.source not in cases and not concerns(rule, each)
+    )
+    return list(islice(texts, 4 * HELD))
 
 
 class _Translating:
@@ -179,7 +198,8 @@ def _in_writing(rule: Rule, texts: Sequence[Sentence]) -> tuple[list[Example], l
                     cases.append(_correction(each, before + wanted, before + unwanted))
             if paragraph.strip() and not found:
                 held.append(Example("text", "", "", paragraph, origin=each.document))
-    return list(dict.fromkeys(cases))[:WANTED], held[: 4 * HELD]
+    distinct = {each.before.strip(): each for each in cases}
+    return list(distinct.values())[:WANTED], held[: 4 * HELD]
 
 
 def _correction(sentence: Sentence, good: str, bad: str) -> Example:

@@ -12,13 +12,17 @@ from foreword.trained.records import Version
 from foreword_models.learning.passages import passage_of
 from foreword_models.learning.rules import Rule
 from foreword_models.tags import without_tags
-from foreword_studies.training.fitting.recipe import check_installed
 from foreword_studies.training.gathering.material import Project
 from foreword_studies.training.gathering.passages import Sieve
-from foreword_studies.training.starting import start_edit
+from foreword_studies.training.starting import check_can_start, start_edit
 from foreword_studies.training.teaching import rule_examples
 from foreword_studies.training.teaching.children import model_folder, worked_out
-from foreword_studies.training.teaching.rule_examples import Edit, Material, Sentence, concerns
+from foreword_studies.training.teaching.rule_examples import (
+    Material,
+    RuleExamples,
+    Sentence,
+    concerns,
+)
 
 SEGMENTS = 20_000
 
@@ -28,7 +32,7 @@ async def start(services: Services, account: Account, rule_id: str) -> Version:
     stored = await writer.run(rules.get, account.id, rule_id)
     if not stored.wanted:
         raise BadInputError("Only a rule that says what to write instead can be trained in.")
-    check_installed()
+    check_can_start(services)
     services.open_documents.save_all()
     texts = await writer.read(learning.latest_segments, stored.project_id, SEGMENTS)
     sieve = Sieve(Project(*await writer.read(learning.erased_digests, stored.project_id), []))
@@ -37,9 +41,8 @@ async def start(services: Services, account: Account, rule_id: str) -> Version:
     if not (folder := await model_folder(services, account.id, job)):
         raise BadInputError("No model is installed for this rule's documents. Open one first.")
     material = Material(stored.rule, languages, folder, own)
-    edit = await worked_out(rule_examples.__name__, material, Edit, "the rule's examples")
-    given = stored.project_id, *languages, edit.taught, edit.documents
-    return await start_edit(services, account, *given, edit.held, edit.trial, [rule_id])
+    made = await worked_out(rule_examples.__name__, material, RuleExamples, "the rule's examples")
+    return await start_edit(services, account, stored.project_id, rule_id, languages, made)
 
 
 def _where_it_matters(
