@@ -8,6 +8,7 @@ from typing import get_args
 import msgspec
 
 from foreword import limits
+from foreword.configuring import as_text
 from foreword.editing import protocol
 from foreword.editing.provenance import ORIGIN_BY_CAUSE
 from foreword.meanings import meaning
@@ -28,8 +29,18 @@ def quoted_words(text):
     return set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", prose))))
 
 
-def test_every_setting_is_documented():
-    assert {setting.name for setting in fields(Settings)} <= quoted_words(page("server.md"))
+def test_the_table_of_settings_is_that_of_the_code():
+    section = page("server.md").partition("\n## Settings\n")[2].partition("\n## ")[0]
+    rows = {
+        name: (default.strip(" `"), meaning)
+        for name, default, meaning in re.findall(r"^\| `(\w+)` \|(.*?)\|(.*)\|$", section, re.M)
+    }
+    assert set(rows) == {setting.name for setting in fields(Settings)}
+    in_words = {"data", "models", "token", "workers", "query_threads"}  # They vary.
+    for setting in fields(Settings):
+        default, meaning = rows[setting.name]
+        assert setting.name in in_words or default == as_text(setting.default), setting.name
+        assert meaning.strip().startswith("Secret.") == setting.metadata["secret"], setting.name
 
 
 def test_every_assist_key_is_documented():

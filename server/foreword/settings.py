@@ -1,20 +1,39 @@
-"""The settings, as one table. Each is a FOREWORD_ variable, and most are flags of `serve`."""
+"""The settings, as one table. Each comes from a flag, a FOREWORD_ variable or the file."""
 
 import os
-from dataclasses import dataclass, field, fields
+import re
+from dataclasses import dataclass, field
+from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, Literal
 
 import msgspec
 import platformdirs
 
+from foreword import configuring
 from foreword.errors import BadInputError
 
 _HOME = platformdirs.user_data_path("foreword", appauthor=False)
 
 
-def _setting(default: Any, help: str, flag: bool = True, **bounds: Any) -> Any:
-    return field(default=default, metadata={"help": help, "flag": flag, "bounds": bounds})
+def _setting(default: Any, help: str, secret: bool = False, **bounds: Any) -> Any:
+    """A `secret` is never shown. It has no flag, which `ps` would show, but can be in a file.
+
+    Among the bounds, `check` raises ValueError for a value that msgspec's cannot describe.
+    """
+    metadata = {"help": help, "secret": secret, "check": bounds.pop("check", None)}
+    metadata["bounds"] = msgspec.Meta(**bounds)
+    return field(default=default, metadata=metadata, repr=not secret)
+
+
+def _check_networks(networks: str) -> None:
+    for network in networks.split(","):
+        ip_network(network.strip())
+
+
+def _check_address(url: str) -> None:
+    if not re.fullmatch(r"https?://[^/\s@?#]+/?", url):
+        raise ValueError("Give it as https://NAME or https://NAME:PORT, with no path")
 
 
 @dataclass(frozen=True)
@@ -24,11 +43,29 @@ class Settings:
     public_url: str = _setting(
         "",
         "The address that people open, if it is not the host's own.",
-        pattern=r"^(https?://[^/\s]+/?)?$",
+        check=_check_address,
     )
-    data: Path = _setting(_HOME / "data", "The folder for documents and the log.", flag=False)
-    models: Path = _setting(_HOME / "models", "The folder for models.", flag=False)
-    token: str = _setting("", "The owner's API token; generated if empty.", flag=False)
+    trusted_proxies: str = _setting(
+        "127.0.0.1,::1",
+        "Addresses or networks, with commas between, whose X-Forwarded-For is believed.",
+        check=_check_networks,
+    )
+    data: Path = _setting(_HOME / "data", "The folder for documents and the log.")
+    models: Path = _setting(_HOME / "models", "The folder for models.")
+    token: str = _setting("", "The owner's API token; generated if empty.", secret=True)
+    metrics_token: str = _setting(
+        "", "A token that opens /metrics and nothing else.", secret=True, min_length=16
+    )
+    print_link: Literal["terminal", "always", "never"] = _setting(
+        "terminal", "Where the sign-in link is printed: terminal, always or never."
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = _setting(
+        "info", "The least that is logged: debug, info, warning or error."
+    )
+    drain_seconds: float = _setting(
+        10.0, "How long a stop waits for sockets and requests under way.", ge=0, le=3600
+    )
+    stop_seconds: float = _setting(60.0, "How long a stop may take in all.", gt=0, le=86_400)
     workers: int = _setting(min(os.cpu_count() or 1, 4), "Model calls at once.", ge=1, le=256)
     query_seconds: float = _setting(30.0, "The time that a SQL query may take.", gt=0)
     query_memory_mb: int = _setting(2048, "The memory that a SQL query may use.", ge=256)
@@ -39,17 +76,21 @@ class Settings:
         60.0, "How soon after a deletion the database is rewritten without it.", ge=0, le=3000
     )
     trained_disk_mb: int = _setting(
-        20_000, "Once trained models take up so much, no more are begun.", flag=False, ge=0
+        20_000, "Once trained models take up so much, no more are begun.", ge=0
     )
     trained_in_memory: int = _setting(
-        8, "Trained models that are loaded at once, beside those of studies.", flag=False, ge=1
+        8, "Trained models that are loaded at once, beside those of studies.", ge=1
     )
     transcribe_when_idle: bool = _setting(
-        True, "Speech is transcribed only on a core that nothing else wants.", flag=False
+        True, "Speech is transcribed only on a core that nothing else wants."
     )
     train_when_idle: bool = _setting(
-        True, "Models are trained only on cores that nothing else wants.", flag=False
+        True, "Models are trained only on cores that nothing else wants."
     )
+
+    def __post_init__(self) -> None:
+        if self.metrics_token and self.metrics_token == self.token:
+            raise BadInputError("metrics_token is the owner's token. Give it one of its own.")
 
     @property
     def dictionaries(self) -> Path:
@@ -63,19 +104,5 @@ class Settings:
 
     @classmethod
     def read(cls, **flags: Any) -> "Settings":
-        """Flags come before the environment, and that before the defaults."""
-        values: dict[str, Any] = {}
-        for setting in fields(cls):
-            variable = f"FOREWORD_{setting.name.upper()}"
-            given = flags.get(setting.name) or os.environ.get(variable)
-            if not given:
-                continue
-            if setting.type is Path:
-                values[setting.name] = Path(given).expanduser().resolve()
-                continue
-            kind: Any = Annotated[setting.type, msgspec.Meta(**setting.metadata["bounds"])]
-            try:
-                values[setting.name] = msgspec.convert(given, kind, strict=False)
-            except msgspec.ValidationError as error:
-                raise BadInputError(f"The setting {setting.name} is {given!r}. {error}.") from None
-        return cls(**values)
+        """Flags come before the environment, that before the file, and that before defaults."""
+        return cls(**{name: it.value for name, it in configuring.given(cls, flags).items()})

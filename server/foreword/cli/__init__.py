@@ -1,15 +1,15 @@
 """The `foreword` command. Each command imports what it needs, so that `--help` is quick."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 import click
 
+from foreword import configuring
 from foreword.cli.models import models
 from foreword.cli.people import people
 from foreword.cli.probe import probe
+from foreword.cli.settings import setting_flags, show_settings
 from foreword.cli.sql import sql
 from foreword.cli.tables import tables
 from foreword.errors import ForewordError
@@ -20,21 +20,20 @@ from foreword_models.errors import ModelError
 
 @click.group(commands=[models, people, probe, sql, tables, *extension().commands])
 @click.version_option(package_name="foreword")
-def foreword() -> None:
-    """A writing and translation assistant that runs on your own machine."""
+@setting_flags(shown=("data", "models"))
+def foreword(**flags: Any) -> None:
+    """A writing and translation assistant that runs on your own machine.
+
+    Any flag of `serve` may also stand before any command.
+    """
+    configuring.pass_on(Settings, flags)
 
 
-def _setting_flags(command: Callable[..., None]) -> Callable[..., None]:
-    for setting in reversed(fields(Settings)):
-        if setting.metadata["flag"]:
-            default = f" Default: {setting.default}." if setting.default else ""
-            flag = f"--{setting.name.replace('_', '-')}"
-            command = click.option(flag, help=setting.metadata["help"] + default)(command)
-    return command
+foreword.add_command(show_settings)
 
 
 @foreword.command()
-@_setting_flags
+@setting_flags()
 def serve(**flags: Any) -> None:
     """Start the server, and print a link that signs you in."""
     from foreword.serve import serve

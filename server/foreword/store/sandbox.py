@@ -20,7 +20,11 @@ WATCH_SECONDS = 0.01
 
 
 def child_environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.endswith("_TOKEN")}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not (name.startswith("FOREWORD_") or name.endswith("_TOKEN"))
+    }
     return kept | {"OPENBLAS_NUM_THREADS": "1"}
 
 
