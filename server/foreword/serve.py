@@ -21,6 +21,7 @@ from foreword.settings import Settings
 from foreword.web.app import create_app
 from foreword.web.guard import Guard
 from foreword.web.late_routes import LateRoutes
+from foreword.web.socket_protocol import SocketProtocol
 
 ALL_ADDRESSES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -60,7 +61,7 @@ async def _serve(settings: Settings) -> None:
                 Guard(LateRoutes(create_app(services), services.annex.is_in_use), services),
                 interface="asgi3",
                 lifespan="off",
-                ws="websockets-sansio",
+                ws=SocketProtocol,
                 ws_max_size=limits.FRAME_BYTES,
                 ws_per_message_deflate=False,
                 access_log=False,  # It would record the keys in links.
@@ -77,6 +78,7 @@ async def _serve(settings: Settings) -> None:
             )
             print(f"Foreword is running. Open this link to sign in:\n\n  {link}\n", flush=True)
             gc.freeze()  # A full collection would otherwise stall some key for tens of ms.
+            gc.set_threshold(10_000)  # Or rows that wait for a commit would count as old.
             try:
                 await _Server(config).serve([listener])
             finally:

@@ -36,9 +36,14 @@ def carried(span: Span, splice: Splice, suggestion: str | None) -> Span | None:
 class Trail:
     """A document's latest changes. Stretches are carried when asked for, so a key costs nothing."""
 
-    def __init__(self, revision: int) -> None:
+    def __init__(self, revision: int, is_kept: bool = True) -> None:
         self._revision = revision
-        self._splices: deque[Splice] = deque(maxlen=limits.PROPOSAL_CHANGES)
+        self._splices: deque[Splice] = deque(maxlen=limits.PROPOSAL_CHANGES if is_kept else 0)
+
+    def keep(self) -> None:
+        """From now on. It takes over a megabyte, which most sockets never need."""
+        if not self._splices:
+            self.restore(())
 
     def add(self, splice: Splice) -> None:
         self._splices.append(splice)

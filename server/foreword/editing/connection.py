@@ -12,6 +12,7 @@ from foreword import limits
 from foreword.accounts.model_rights import check_models
 from foreword.clock import now, to_milliseconds
 from foreword.editing import protocol
+from foreword.editing.acknowledging import Acknowledger
 from foreword.editing.assisting.assistant import Assistant
 from foreword.editing.discretion import discreet
 from foreword.editing.lookups import Lookups
@@ -19,7 +20,7 @@ from foreword.editing.open_documents import Holder
 from foreword.editing.pace import Pace
 from foreword.editing.proposing.draft_words import DraftWords
 from foreword.editing.proposing.writing_tools import WritingTools
-from foreword.editing.protocol import Ack, Error, Imposed, Outgoing, Pong, RefusedError
+from foreword.editing.protocol import Imposed, Outgoing, Pong, RefusedError
 from foreword.editing.recall import recall
 from foreword.editing.session import Session
 from foreword.editing.supervision import Supervisor
@@ -33,6 +34,7 @@ from foreword.text.log import Event
 MAX_UNSENT_MESSAGES = 64
 TURN_SECONDS = 0.002
 """A client with a backlog lets others run this often."""
+WAIT_SECONDS = 0.1
 NORMAL_CLOSURE, TRY_AGAIN_LATER = 1000, 1013
 
 
@@ -61,15 +63,13 @@ class Connection:
         self._unsent: asyncio.Queue[Outgoing] = asyncio.Queue()
         self._pace = Pace(limits.EVENTS_A_SECOND, limits.EVENT_BURST)
         self._session: Session | None = None
-        self._last_event = 0
-        self._acknowledged = 0
-        self._ack_due = asyncio.Event()
+        self._acks = Acknowledger(self._writer, self._unsent.put_nowait)
         self._close_code = NORMAL_CLOSURE
         self._tasks: list[asyncio.Task[None]] = []
 
     async def serve(self) -> int:
         """Returns the code to close with."""
-        self._tasks = [asyncio.create_task(job()) for job in (self._read, self._send, self._ack)]
+        self._tasks = [asyncio.create_task(job()) for job in (self._read, self._send)]
         try:
             finished, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in finished:
@@ -90,6 +90,7 @@ class Connection:
         self._close_code = code
         for task in self._tasks:
             task.cancel()
+        self._acks.close()
         if session := self._session:
             self._assistant.close()
             self._tools.close()
@@ -128,7 +129,7 @@ class Connection:
         elif session.is_new(message):
             return await self._take(session, message)
         else:
-            self._ack_due.set()
+            self._acks.repeat()
         return 0
 
     async def _greet(self, hello: protocol.Hello) -> None:
@@ -148,7 +149,7 @@ class Connection:
         sources = (guide, self._assistant, proofreader, self._tools)
         log = partial(self._writer.append, "answers")
         self._lookups = Lookups(session, self._sign, sources, send, log)
-        self._session, self._acknowledged = session, session.last_seq
+        self._session, self._acks.seq = session, session.last_seq
         send(session.state())
 
     def _confide(self, document: Document, message: Outgoing) -> None:
@@ -166,8 +167,8 @@ class Connection:
                 self._unsent.put_nowait(imposed)
 
     async def _take(self, session: Session, event: protocol.ClientEvent) -> int:
-        while event.seq - self._acknowledged > limits.UNACKNOWLEDGED_EVENTS:
-            await asyncio.sleep(0.02)
+        while self._acks.must_wait():
+            await asyncio.sleep(WAIT_SECONDS)
         if self._supervisor:
             if isinstance(event, protocol.AssistChange):
                 raise RefusedError("imposed", "This document's assist is set for it.", event.seq)
@@ -178,24 +179,29 @@ class Connection:
                 check_models(self._services, self._person, event.assist, session.document.assist)
             except ForbiddenError as error:
                 raise RefusedError("forbidden", str(error), event.seq) from None
+        if isinstance(event, protocol.KeyDown):  # Two events in three, and no tool heeds them.
+            self._assistant.follow(event, self._enter(session, event))
+            return 0
         await recall(session, event, self._writer, self._sign)
-        row = session.apply(event, now())
-        self._last_event = self._services.open_documents.record(row)
-        self._guide.follow(row)
+        row = self._enter(session, event)
         if not self._tools.explains(event):
             self._assistant.follow(event, row)
         self._tools.follow(event)
         self._look_up(event)
-        self._ack_due.set()
         return len(row.removed or row.text or "")
+
+    def _enter(self, session: Session, event: protocol.ClientEvent) -> Event:
+        row = session.apply(event, now())
+        self._acks.expect(self._services.open_documents.record(row))
+        self._guide.follow(row)
+        return row
 
     def _set_aside(self, session: Session, event: protocol.ClientEvent) -> int:
         self._assistant.fall_silent()
-        self._last_event = self._services.open_documents.record(session.set_aside(event, now()))
+        self._acks.expect(self._services.open_documents.record(session.set_aside(event, now())))
         if isinstance(event, protocol.Ranged):
             silence = protocol.Suggestion(event.seq, None, event.segment, event.end, "", True)
             self._unsent.put_nowait(silence)
-        self._ack_due.set()
         return 0
 
     def _look_up(self, event: protocol.ClientEvent) -> None:
@@ -210,19 +216,6 @@ class Connection:
     async def _send(self) -> None:
         while True:
             message = await self._unsent.get()
+            self._acks.note_sent(message)
             await self._transport.send(msgspec.json.encode(message).decode())
             self._unsent.task_done()
-
-    async def _ack(self) -> None:
-        while await self._ack_due.wait() and self._session:
-            self._ack_due.clear()
-            seq = self._session.last_seq
-            try:
-                await self._writer.committed(self._last_event)
-            except StorageError as error:
-                self._unsent.put_nowait(Error(None, "storage", str(error)))
-                self._ack_due.set()
-            else:
-                self._acknowledged = seq
-                self._unsent.put_nowait(Ack(seq))
-            await self._unsent.join()

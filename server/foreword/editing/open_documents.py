@@ -1,6 +1,7 @@
 """The documents that a socket holds. For these, memory is ahead of the stored state."""
 
 import asyncio
+import random
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ class Holder(NamedTuple):
 class _Held:
     document: Document
     holder: Holder
+    save_after: int
     last_event: int = 0
     unsaved_events: int = 0
 
@@ -43,7 +45,9 @@ class OpenDocuments:
             await self._writer.run(documents.check_owner, person, document_id)
             self.evict(document_id, TAKEN_OVER)
             document = await self._writer.run(documents.load, person, document_id)
-            self._held[document_id] = _Held(document, holder)
+            # People who begin together would otherwise all be saved in one long commit.
+            save_after = random.randint(SAVE_EVERY_EVENTS // 4, SAVE_EVERY_EVENTS)
+            self._held[document_id] = _Held(document, holder, save_after)
             return document
 
     def release(self, document: Document) -> None:
@@ -59,7 +63,8 @@ class OpenDocuments:
         held = self._held[event.document_id]
         held.last_event = self._writer.append("events", event)
         held.unsaved_events += 1
-        if held.unsaved_events >= SAVE_EVERY_EVENTS:
+        if held.unsaved_events >= held.save_after:
+            held.save_after = SAVE_EVERY_EVENTS
             self._save(held)
         return held.last_event
 

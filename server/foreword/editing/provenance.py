@@ -11,7 +11,7 @@ from foreword.text.origins import Piece
 from foreword.text.segment import Segment
 
 MAX_OFFERS = 64
-MAX_HELD_PIECES = 1000
+MAX_HELD_PIECES = 200
 MAX_HELD_CHARACTERS = 500_000
 ORIGIN_BY_CAUSE = {
     "type": "human",
@@ -28,7 +28,7 @@ class Provenance:
     """Keeps the newest offers and removed text. Older ones are recalled from the log."""
 
     def __init__(self, revision: int) -> None:
-        self.trail = Trail(revision)
+        self.trail = Trail(revision, is_kept=False)
         self.offers: OrderedDict[str, Offer] = OrderedDict()
         self.held: OrderedDict[tuple[str, int], Piece] = OrderedDict()
         self._held_characters = 0

@@ -16,6 +16,7 @@ from foreword.editing.protocol import (
     Edit,
     Hello,
     Join,
+    KeyDown,
     Lookup,
     RefusedError,
     Spanning,
@@ -60,18 +61,20 @@ class Session:
 
     def is_new(self, event: ClientEvent) -> bool:
         """False for a duplicate. Refuses an event that cannot be the next."""
-        if event.seq <= self.last_seq:
+        if event.seq <= (last_seq := self.last_seq):
             return False
         if self._conflict:
             problem = "Another client has changed the text since this one last saw it."
             raise RefusedError("conflict", problem, event.seq)
-        if event.seq != self.last_seq + 1:
-            raise RefusedError("gap", f"The next seq is {self.last_seq + 1}.", event.seq)
+        if event.seq != last_seq + 1:
+            raise RefusedError("gap", f"The next seq is {last_seq + 1}.", event.seq)
         return True
 
     def apply(self, event: ClientEvent, now: datetime) -> Event:
         """Carry out a new event, and return its row for the log."""
         columns, detail = _split_fields(event)
+        if isinstance(event, KeyDown):
+            return self._enter(event.type, now, columns, detail)
         if isinstance(event, Spanning | Confirm | Lookup):
             columns |= self._derive(event, self._segment(event))
         elif isinstance(event, Join | Split):

@@ -1,6 +1,5 @@
 """Documents as stored: a row, its segments, and the event up to which they are current."""
 
-from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,11 +10,13 @@ from foreword.clock import now
 from foreword.errors import NotFoundError
 from foreword.extension import extension
 from foreword.store import collections, files, history, projects, retiring, segments
+from foreword.store.changes import Batched
 from foreword.text.document import ClientMark, Document
 from foreword.text.log import LOGS, to_json
 from foreword_models.assist import Assist
 
 UNFINISHED = -1
+_STATE = ["id", "assist", "revision", "clients", "saved_event"]
 
 
 class Listing(NamedTuple):
@@ -48,7 +49,7 @@ def create(db: DuckDBPyConnection, owner: str, document: Document, file: bytes) 
     )
     segments.insert(db, document.id, list(enumerate(document.segments.values())))
     files.store(db, document.id, file)
-    _count_words(db, document.id)
+    _count_words(db, [document.id])
 
 
 def check_owner(db: DuckDBPyConnection, owner: str, document_id: str) -> None:
@@ -86,22 +87,22 @@ def load(db: DuckDBPyConnection, owner: str, document_id: str) -> Document:
     return document
 
 
-def checkpoint(document: Document, last_event: int) -> Callable[[DuckDBPyConnection], None]:
+def checkpoint(document: Document, last_event: int) -> Batched:
     """Capture the document now, and return the change that stores it."""
-    store_segments = segments.capture(document)
-    state = [to_json(document.assist), document.revision, to_json(document.clients), last_event]
+    assist, clients = to_json(document.assist), to_json(document.clients)
+    state = (document.id, assist, document.revision, clients, last_event)
+    return Batched(_store_checkpoints, (state, segments.capture(document)))
 
-    def store(db: DuckDBPyConnection) -> None:
-        db.execute(
-            """UPDATE documents SET assist = ?, revision = ?, clients = ?, saved_event = ?
-            WHERE id = ?""",
-            [*state, document.id],
-        )
-        if store_segments:
-            store_segments(db)
-            _count_words(db, document.id)
 
-    return store
+def _store_checkpoints(
+    db: DuckDBPyConnection, checkpoints: list[tuple[tuple[object, ...], segments.Captured]]
+) -> None:
+    latest = {captured.document_id: state for state, captured in checkpoints}
+    with db.appender("documents", columns=_STATE, action="update", key=["id"]) as appender:
+        appender.append_rows(latest.values())
+    if changed := [captured for _, captured in checkpoints if captured.ids]:
+        segments.store(db, changed)
+        _count_words(db, [captured.document_id for captured in changed])
 
 
 def recover(db: DuckDBPyConnection) -> None:
@@ -146,11 +147,11 @@ def delete(db: DuckDBPyConnection, document_id: str) -> None:
     db.execute("UPDATE meta SET erasure_due = true")
 
 
-def _count_words(db: DuckDBPyConnection, document_id: str) -> None:
+def _count_words(db: DuckDBPyConnection, document_ids: list[str]) -> None:
     db.execute(
-        r"""UPDATE documents SET updated_at = $now, words = (
-            SELECT coalesce(sum(len(regexp_extract_all(text, '\S+'))), 0)
-            FROM segments WHERE document_id = $id
-        ) WHERE id = $id""",
-        {"now": now(), "id": document_id},
+        r"""UPDATE documents SET updated_at = $now, words = counted.words FROM (
+            SELECT document_id, sum(len(regexp_extract_all(text, '\S+'))) AS words
+            FROM segments WHERE list_contains($ids, document_id) GROUP BY document_id
+        ) AS counted WHERE id = document_id""",
+        {"now": now(), "ids": document_ids},
     )

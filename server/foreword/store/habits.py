@@ -1,12 +1,14 @@
 """What each document has taught of its owner's pace and choices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from datetime import datetime
 
 import msgspec
 import numpy as np
 from duckdb import DuckDBPyConnection
 
 from foreword.clock import now
+from foreword.store.changes import Batched
 from foreword.text.log import to_json
 from foreword_models.policy.experience import Experience
 from foreword_models.policy.learner import Subjects, together
@@ -34,20 +36,24 @@ def of_person(db: DuckDBPyConnection, owner: str, but_for: str = "") -> Subjects
 
 def capture(
     document_id: str, subjects: Subjects, dismissed: Sequence[Dismissed]
-) -> Callable[[DuckDBPyConnection], None]:
+) -> Batched:
     """The change that stores them, unless the document has been deleted by then."""
     stored = {
         name: (e.count, e.curvature.tolist(), e.pull.tolist()) for name, e in subjects.items()
     }
-    values = [to_json(stored), to_json(list(dismissed)), now(), document_id]
+    return Batched(_store, (document_id, to_json(stored), to_json(list(dismissed)), now()))
 
-    def store(db: DuckDBPyConnection) -> None:
-        db.execute("DELETE FROM habits WHERE document_id = ?", [document_id])
-        db.execute(
-            "INSERT INTO habits SELECT owner, id, ?, ?, ? FROM documents WHERE id = ?", values
-        )
 
-    return store
+def _store(db: DuckDBPyConnection, captured: list[tuple[str, str, str, datetime]]) -> None:
+    latest = {row[0]: row for row in captured}
+    columns = [list(column) for column in zip(*latest.values(), strict=True)]
+    db.execute("DELETE FROM habits WHERE list_contains(?, document_id)", columns[:1])
+    db.execute(
+        """INSERT INTO habits SELECT owner, captured.*
+        FROM (SELECT unnest(?) AS id, unnest(?), unnest(?), unnest(?)) AS captured
+        JOIN documents USING (id)""",
+        columns,
+    )
 
 
 def forget(db: DuckDBPyConnection, owner: str) -> None:

@@ -1,6 +1,5 @@
 """The table `segments`."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from foreword.text.document import Document
 from foreword.text.log import to_json
 from foreword.text.segment import Segment
 
-_CHANGING = ["document_id", "id", "text", "origins", "confirmed", "touched"]
+_CHANGING = ["text", "origins", "confirmed", "touched"]
 _read_tags = msgspec.json.Decoder(dict[str, str]).decode
 _read_notes = msgspec.json.Decoder(tuple[str, ...]).decode
 
@@ -25,6 +24,14 @@ class Confirmed(NamedTuple):
     text: str
     form: str
     tags: dict[str, str]
+
+
+class Captured(NamedTuple):
+    document_id: str
+    ids: set[int]
+    changed: dict[int, Segment]
+    order: list[int] | None
+    """Of all segments, if a join or a split has moved them."""
 
 
 def insert(db: DuckDBPyConnection, document_id: str, placed: list[tuple[int, Segment]]) -> None:
@@ -45,27 +52,33 @@ def load(db: DuckDBPyConnection, document_id: str) -> dict[int, Segment]:
     return segments
 
 
-def capture(document: Document) -> Callable[[DuckDBPyConnection], None] | None:
-    """Take the segments that have changed as they are now, and return what stores them."""
+def capture(document: Document) -> Captured:
+    """Take the segments that have changed, as they are now."""
     ids, document.changed_segments = document.changed_segments, set()
     changed = {id: replace(document.segments[id]) for id in ids if id in document.segments}
     # Only a join or a split retires an id, and it moves all the segments after it.
     order = list(document.segments) if len(changed) < len(ids) else None
+    return Captured(document.id, ids, changed, order)
 
-    def store(db: DuckDBPyConnection) -> None:
+
+def store(db: DuckDBPyConnection, captured: list[Captured]) -> None:
+    latest: dict[tuple[str, int], tuple[Any, ...]] = {}
+    for document_id, ids, changed, order in captured:
         if order is None:
-            rows = [(s.id, s.text, s.origins, s.confirmed, s.touched) for s in changed.values()]
-            return _update(db, document.id, _CHANGING, rows)
+            for id, s in changed.items():
+                latest[document_id, id] = (s.text, s.origins, s.confirmed, s.touched)
+            continue
+        _update(db, _CHANGING, latest)
+        latest = {}
         db.execute(
             "DELETE FROM segments WHERE document_id = ? AND id IN (SELECT unnest(?))",
-            [document.id, list(ids)],
+            [document_id, list(ids)],
         )
-        kept = [(id, position) for position, id in enumerate(order) if id not in changed]
-        _update(db, document.id, ["document_id", "id", "position"], kept)
-        new = [(position, changed[id]) for position, id in enumerate(order) if id in changed]
-        return insert(db, document.id, new)
-
-    return store if ids else None
+        kept = {(document_id, id): (place,) for place, id in enumerate(order) if id not in changed}
+        _update(db, ["position"], kept)
+        new = [(place, changed[id]) for place, id in enumerate(order) if id in changed]
+        insert(db, document_id, new)
+    _update(db, _CHANGING, latest)
 
 
 def confirmed(db: DuckDBPyConnection, project_id: str) -> list[Confirmed]:
@@ -88,7 +101,8 @@ def _row(s: Segment) -> tuple[Any, ...]:
     )
 
 
-def _update(db: DuckDBPyConnection, document_id: str, columns: list[str], rows: list[Any]) -> None:
+def _update(db: DuckDBPyConnection, columns: list[str], rows: dict[tuple[str, int], Any]) -> None:
     if rows:
-        with db.appender("segments", columns=columns, action="update", key=columns[:2]) as appender:
-            appender.append_rows((document_id, *row) for row in rows)
+        key = ["document_id", "id"]
+        with db.appender("segments", columns=key + columns, action="update", key=key) as appender:
+            appender.append_rows((*place, *row) for place, row in rows.items())

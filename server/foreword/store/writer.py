@@ -14,6 +14,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from foreword.errors import StorageError
+from foreword.store import changes
+from foreword.store.changes import Change
 from foreword.store.database import Database
 from foreword.text.log import LOGS, Event, Row
 
@@ -24,18 +26,21 @@ GATHER_SECONDS = 0.02
 LAZY_SECONDS = 0.15
 """A commit costs as much CPU for one row as for hundreds, so key events wait for an edit."""
 RETRY_SECONDS = 1.0
+MAX_QUEUED_ROWS = 20_000
+"""Past this, sockets wait. It is over a second's worth from 500 people."""
 ERASING_ATTEMPTS = 5
 _LAZY_EVENTS = ("keydown", "keyup", "shown", "clock")
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Table = Literal["events", "answers", "beliefs"]
-Change = Callable[[DuckDBPyConnection], None]
+Watcher = Callable[[int, StorageError | None], None]
+"""Takes the last id that is committed, and the failure if the latest attempt failed."""
 Entry = tuple[int, Table | Change, Row | tuple[()]]
 
 
 class Writer:
-    """Each socket bounds what it may have waiting here. If a commit fails, its rows stay queued."""
+    """It never refuses a row: sockets wait while it `is_full`. A failed commit's rows stay."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -44,7 +49,8 @@ class Writer:
         self._last_id = self._committed_id = 0
         self._failure: StorageError | None = None
         self._retrying = self._is_closed = False
-        self._progress, self._urgent = asyncio.Event(), asyncio.Event()
+        self._watchers: list[Watcher] = []
+        self._urgent = asyncio.Event()
         self._erasing = asyncio.Lock()
         self._flusher: asyncio.Task[None] | None = None
 
@@ -66,12 +72,14 @@ class Writer:
         """Queue a change, to be committed with the rows before it. It must be safe to repeat."""
         self._enqueue(change, ())
 
-    async def committed(self, row_id: int) -> None:
-        """Raises StorageError each time that an attempt to commit this far fails."""
-        while self._committed_id < row_id:
-            await self._progress.wait()
-            if self._failure and self._committed_id < row_id:
-                raise StorageError(*self._failure.args)
+    @property
+    def is_full(self) -> bool:
+        return len(self._queue) >= MAX_QUEUED_ROWS
+
+    def watch(self, watcher: Watcher) -> None:
+        """It is called once, after the next attempt to commit."""
+        self._watchers.append(watcher)
+        self._flush_soon()
 
     async def run(
         self,
@@ -131,9 +139,12 @@ class Writer:
     def _enqueue(self, target: Table | Change, row: Row | tuple[()]) -> int:
         self._last_id += 1
         self._queue.append((self._last_id, target, row))
+        self._flush_soon()
+        return self._last_id
+
+    def _flush_soon(self) -> None:
         if self._flusher is None or self._flusher.done():
             self._flusher = asyncio.create_task(self._flush())
-        return self._last_id
 
     async def _flush(self) -> None:
         while True:
@@ -149,9 +160,10 @@ class Writer:
                 if self._failure is None:
                     logger.error("%s", error)
                 self._failure = error
-            progress, self._progress = self._progress, asyncio.Event()
-            progress.set()
-            if self._is_closed or not self._queue:
+            watchers, self._watchers = self._watchers, []
+            for watcher in watchers:
+                watcher(self._committed_id, self._failure)
+            if self._is_closed or not (self._queue or self._watchers):
                 return
 
     async def _after_commit(self, work: Callable[[], T]) -> T:
@@ -179,9 +191,7 @@ class Writer:
                 if rows:
                     with connection.appender(table) as appender:
                         appender.append_rows(rows)
-            for _, target, _ in entries:
-                if callable(target):
-                    target(connection)
+            changes.make(connection, [target for _, target, _ in entries if callable(target)])
         self._retrying = False
         self._committed_id = entries[-1][0]  # First, since an empty queue ends the flusher.
         for _ in entries:

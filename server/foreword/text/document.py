@@ -20,6 +20,10 @@ class ClientMark(NamedTuple):
     """The document's revision after this client last changed the text."""
 
 
+_UNKNOWN = ClientMark()
+_SEGMENT_CHANGES = frozenset((*TEXT_CHANGES, *REGROUPINGS, "confirm"))
+
+
 @dataclass
 class Document:
     id: str
@@ -46,10 +50,10 @@ class Document:
 
     def apply(self, event: Event) -> None:
         """The one way in which a document changes, whether live or in a replay."""
-        mark = self.clients.get(event.client or "", ClientMark())
+        revision = self.clients.get(event.client or "", _UNKNOWN).revision
         if event.type == "assist":
             self.assist = msgspec.convert(json.loads(event.detail or "")["assist"], Assist)
-        elif event.segment is not None and event.type in (*TEXT_CHANGES, *REGROUPINGS, "confirm"):
+        elif event.segment is not None and event.type in _SEGMENT_CHANGES:
             segment = self.segments[event.segment]
             self.changed_segments.add(segment.id)
             if segment.confirmed or event.type == "confirm":
@@ -59,9 +63,9 @@ class Document:
             else:
                 self._change(event, segment)
                 self.revision += 1
-                mark = mark._replace(revision=self.revision)
+                revision = self.revision
         if event.client is not None and event.seq is not None:
-            self.clients[event.client] = ClientMark(event.seq, mark.revision)
+            self.clients[event.client] = ClientMark(event.seq, revision)
 
     def replay(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -72,7 +76,7 @@ class Document:
         return taken
 
     def last_seq(self, client: str) -> int:
-        return self.clients.get(client, ClientMark()).seq
+        return self.clients.get(client, _UNKNOWN).seq
 
     def changed_by_others(self, client: str, since_revision: int) -> bool:
         others = (mark for name, mark in self.clients.items() if name != client)

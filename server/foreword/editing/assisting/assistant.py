@@ -130,7 +130,15 @@ class Assistant:
         if self._task:
             self._task.cancel()
         self._waiting, self._said = question, Decision()
-        self._task = asyncio.create_task(self._answer(question))
+        if question.request or self._suggester:
+            self._task = asyncio.create_task(self._answer(question))
+        else:  # With help off, a task would cost more than all the rest.
+            asyncio.get_running_loop().call_soon(self._answer_with_silence, question)
+
+    def _answer_with_silence(self, question: Question) -> None:
+        if self._waiting is question:
+            self._conclude()
+            self._person.reflect()
 
     def fall_silent(self) -> None:
         """Stop all work, and end an answer that is under way with what it has said so far."""

@@ -34,6 +34,7 @@ class Proposals:
         self.text = session.document.segments[request.segment].text
         self.model: str | None = None
         self._revision = session.document.revision
+        session.provenance.trail.keep()
         self._standing: dict[int, Offer] = {}
 
     @property
