@@ -7,7 +7,7 @@ import { roomForCards } from "./page/bars.ts";
 import { announce, element } from "./page/dom.ts";
 import { Feedback } from "./page/feedback.ts";
 import { always, bindings, bindOutsideEditor, type Commands, setUpKeySheet } from "./page/keys.ts";
-import { offerBack, showCounts, showStanding } from "./page/status.ts";
+import { offerBack, showBusy, showCounts, showStanding } from "./page/status.ts";
 import { logPageFocus } from "./surface/key-log.ts";
 import { Prompter } from "./surface/prompter.ts";
 import { Surface } from "./surface/surface.ts";
@@ -52,7 +52,10 @@ export const courier = new Courier(documentId, sheet.dataset.socket ?? "", outbo
   opened,
   closed,
   imposed: takeUp,
-  suggestion: (message) => desk?.isBusy || prompter.receive(message),
+  suggestion: (message) => {
+    if (message.busy) showBusy();
+    if (!desk?.isBusy) prompter.receive(message);
+  },
   explanation: (message) =>
     desk?.isBusy ? desk.receive(message) : prompter.showExplanation(message),
   found: (message) => layout.receive(message),

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
@@ -28,6 +29,7 @@ from foreword.text.document import Document
 from foreword.trained.keeper import Keeper
 from foreword.trained.lineup import Lineup, Serving
 from foreword_models.catalog.shelf import Shelf
+from foreword_models.engines import device
 from foreword_models.pool import ModelPool
 
 if TYPE_CHECKING:
@@ -55,6 +57,9 @@ class Services:
         self._mirror = Mirror(database, self.writer, self.open_documents, settings.query_threads)
         self.queries = Queries(settings, self._mirror, self._turns, self._derive)
         self.cabinet = Cabinet(self.writer, self.open_documents)
+        self.shortfalls = Counter[str]()
+        """Answers that were less than they should be, by kind. Those of `home` are of all."""
+        device.prefer(settings.device, settings.compute_type)
         self.models: ModelPool = (
             home.models if home else ModelPool(Shelf(settings.models), settings.workers)
         )

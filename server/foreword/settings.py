@@ -67,6 +67,16 @@ class Settings:
     )
     stop_seconds: float = _setting(60.0, "How long a stop may take in all.", gt=0, le=86_400)
     workers: int = _setting(min(os.cpu_count() or 1, 4), "Model calls at once.", ge=1, le=256)
+    device: str = _setting("auto", "Where models run.", flag=False, pattern="^(auto|cpu|cuda)$")
+    compute_type: str = _setting(
+        "auto",
+        "The numbers that models compute in.",
+        flag=False,
+        pattern="^(auto|int8|int16|(int8_)?(float32|b?float16))$",
+    )
+    shed_load: bool = _setting(
+        True, "Under overload, suggestions get shorter and fewer instead of later.", flag=False
+    )
     query_seconds: float = _setting(30.0, "The time that a SQL query may take.", gt=0)
     query_memory_mb: int = _setting(2048, "The memory that a SQL query may use.", ge=256)
     query_threads: int = _setting(

@@ -83,12 +83,14 @@ class LlamaPeer:
             str(path), n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False
         )
 
-    def complete(self, source, text):
+    def complete(self, source, text, on_first=lambda: None):
         """Return the grey text, and the moment at which its first token was ready."""
         prompt = self.model.tokenize(text.encode(), add_bos=False)
         tokens, first = [], None
         for token in self.model.generate(prompt, temp=0):
-            first = first or time.perf_counter()
+            if not first:
+                first = time.perf_counter()
+                on_first()
             tokens.append(token)
             if len(tokens) == TOKENS_A_KEY or token == self.model.token_eos():
                 break

@@ -55,10 +55,10 @@ class Run:
 
 
 @contextmanager
-def scratch_server(*models):
+def scratch_server(*models, **environment):
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder) / "data", installed_models(*models).root) as server,
+        Server(Path(folder) / "data", installed_models(*models).root, **environment) as server,
     ):
         yield server
 
@@ -105,7 +105,8 @@ async def with_foreword(server, tasks, gap=KEY_GAP_SECONDS, **assist):
             additional_headers={"Authorization": f"Bearer {TOKEN}"},
             proxy=None,
         ) as socket:
-            await _type(_Line(socket), Typist(task.text, run.tally, task.start), run, gap)
+            await (line := Line(socket)).greet()
+            await type_on(line, Typist(task.text, run.tally, task.start), run, gap)
         run.cpu += sum(server.process.cpu_times()[:4]) - cpu
         assert server.segments(document)[0]["text"] == task.text
     query = "SELECT document_id, caret, candidates FROM answers WHERE done AND caret = start_offset"
@@ -117,9 +118,8 @@ async def with_foreword(server, tasks, gap=KEY_GAP_SECONDS, **assist):
     return run
 
 
-async def _type(line, typist, run, gap):
-    await line.socket.send(json.dumps({"type": "hello", "client": str(uuid.uuid4())}))
-    await line.send("caret", segment=0, start=typist.position, end=typist.position)
+async def type_on(line, typist, run, gap=KEY_GAP_SECONDS, segment=0):
+    await line.send("caret", segment=segment, start=typist.position, end=typist.position)
     answer, _ = await line.answer()
     pressed = time.perf_counter()
     while not typist.finished:
@@ -130,7 +130,7 @@ async def _type(line, typist, run, gap):
             run.shown.append((answer["confidence"], is_right and not inside_word(typist.text, end)))
         key = typist.press(answer["text"])
         name = key.text if key.action == "type" else "Tab"
-        place = {"segment": 0, "start": key.start, "end": key.start, "text": key.text}
+        place = {"segment": segment, "start": key.start, "end": key.start, "text": key.text}
         await line.send("keydown", key=name)
         pressed = time.perf_counter()
         if key.action == "type":
@@ -144,9 +144,12 @@ async def _type(line, typist, run, gap):
         await line.send("keyup", key=name)
 
 
-class _Line:
+class Line:
     def __init__(self, socket):
-        self.socket, self.seq = socket, 0
+        self.socket, self.seq, self.last = socket, 0, None
+
+    async def greet(self, **more):
+        await self.socket.send(json.dumps({"type": "hello", "client": str(uuid.uuid4()), **more}))
 
     async def send(self, type, **fields):
         self.seq += 1
@@ -162,4 +165,5 @@ class _Line:
             if message["type"] == "suggestion" and message["seq"] == self.seq:
                 first = first or time.perf_counter()
                 if message["done"]:
+                    self.last = message
                     return message, first

@@ -31,6 +31,7 @@ class Server:
             "FOREWORD_STOP_SECONDS": str(PATIENCE_SECONDS),
             "FOREWORD_TRANSCRIBE_WHEN_IDLE": "false",  # No core is, while tests run side by side.
             "FOREWORD_TRAIN_WHEN_IDLE": "false",
+            "FOREWORD_SHED_LOAD": "false",
             "FOREWORD_QUERY_SECONDS": str(PATIENCE_SECONDS),
             "HF_ENDPOINT": f"http://127.0.0.1:{empty_hub().server_port}",
             **environment,

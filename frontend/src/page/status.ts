@@ -20,8 +20,10 @@ const LABELS: Record<Standing, string> = {
 /** A commit takes a few ms, so without this the label would flicker with every key. */
 const SETTLE_MS = 400;
 const COUNT_MS = 300;
+const BUSY_MS = 5000;
 
 let settling: ReturnType<typeof setTimeout> | undefined;
+let calming: ReturnType<typeof setTimeout> | undefined;
 let countIsDue = false;
 
 /** Waits for a save that is under way. The server's copy is then what the page shows. */
@@ -53,6 +55,15 @@ function draw(pill: HTMLElement, standing: Standing, detail: string): void {
     banner.hidden = banner.dataset.when !== standing;
   }
   element("#failure-detail").textContent = detail;
+}
+
+/** It stays for a while, since only some of an overloaded server's answers fall short. */
+export function showBusy(): void {
+  const pill = element("#busy");
+  if (pill.hidden) announce("The server is busy, so suggestions are shorter or fewer.");
+  pill.hidden = false;
+  clearTimeout(calming);
+  calming = setTimeout(() => pill.toggleAttribute("hidden", true), BUSY_MS);
 }
 
 export function showCounts(segments: Segment[]): void {

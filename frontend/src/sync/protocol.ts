@@ -116,6 +116,7 @@ export interface Suggestion {
   proof: string | null;
   origins: string;
   wait_ms: number;
+  busy: boolean;
 }
 
 interface Candidate {

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from foreword_models.engines.engine import LOAD_OPTIONS, read_config
+from foreword_models.engines.device import QUICK, loader, on_host
+from foreword_models.engines.engine import read_config
 
 BATCH_TOKENS = 1024
 Vectors = NDArray[np.float32]
@@ -21,7 +23,8 @@ class Embedder:
     def __init__(self, folder: Path, **options: Any) -> None:
         ctranslate2.set_log_level(logging.ERROR)
         config = read_config(folder)
-        self._encoder = ctranslate2.Encoder(str(folder), **LOAD_OPTIONS | options)
+        load = partial(ctranslate2.Encoder, str(folder))
+        self._encoder, _ = loader(load, lambda model: model.forward_batch([[0]]), QUICK, **options)
         self._pooled = slice(None) if config["pooling"] == "mean" else slice(1)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -48,7 +51,7 @@ class Embedder:
         return normalised(vectors)
 
     def _read(self, batch: list[list[int]]) -> Vectors:
-        states = np.array(self._encoder.forward_batch(batch).last_hidden_state, np.float32)
+        states = on_host(self._encoder.forward_batch(batch).last_hidden_state)
         pooled: Vectors = states[:, self._pooled].mean(axis=1)
         return pooled
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from foreword_models.catalog.card import Card
+from foreword_models.engines.device import on_host
 from foreword_models.engines.distribution import Distribution
 from foreword_models.engines.vocabulary import Tokens, Vocabulary
 
@@ -14,8 +15,6 @@ OnStep = Callable[[Distribution], bool]
 """Receives each distribution in turn, and returns whether to go on with its likeliest token."""
 Callback = Callable[[Any], bool]
 
-# One thread a call uses the least CPU, and the scheduler runs calls side by side.
-LOAD_OPTIONS: dict[str, Any] = {"device": "cpu", "compute_type": "auto", "intra_threads": 1}
 MAX_STEPS = 96
 
 
@@ -45,7 +44,7 @@ def stepping(
     def must_stop(step: Any) -> bool:
         if step.step < skipped_steps:
             return False
-        return not on_step(Distribution(step.logits, vocabulary))
+        return not on_step(Distribution(on_host(step.logits), vocabulary))
 
     return relaying(must_stop)
 

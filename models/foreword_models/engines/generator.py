@@ -2,19 +2,19 @@
 
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import ctranslate2
-import numpy as np
 
 from foreword_models.catalog.card import Card
 from foreword_models.engines.brief import Brief
+from foreword_models.engines.device import loader, on_host
 from foreword_models.engines.distribution import Distribution
 from foreword_models.engines.engine import (
-    LOAD_OPTIONS,
     MAX_STEPS,
     OnStep,
     read_config,
@@ -30,6 +30,11 @@ BRIEFED_ANCHOR_TOKENS = 176
 """Brief and text together, so that no brief makes a new anchor much slower."""
 MAX_TAIL_TOKENS = 24
 MAX_CACHED_TOKENS = 1600
+CROWD_FACTOR = 4
+"""With many writers, the cache may hold so many times what they use, or they would do nothing but
+make their anchors again."""
+CROWD_TOKENS_A_WORKER = 6400
+RECENT_CALLS = 256
 SCORING_TOKENS = 24
 SAMPLING = {"sampling_topk": 40, "sampling_topp": 0.92}
 REPEATED_TOKENS = 4
@@ -52,10 +57,14 @@ class GeneratorEngine:
         self.brief = lru_cache(32)(partial(Brief, vocabulary=self.vocabulary))
         config = read_config(folder)
         self._begin = self.vocabulary.by_token[config.get("bos_token", "<s>")]
-        self._load = partial(
-            ctranslate2.Generator, str(folder), inter_threads=workers, **(LOAD_OPTIONS | options)
+        self._model, self._load = loader(
+            partial(ctranslate2.Generator, str(folder), inter_threads=workers),
+            lambda model: model.forward_batch([self.vocabulary.names([self._begin])]),
+            **options,
         )
-        self._model: Any = self._load()
+        self._most_tokens = workers * CROWD_TOKENS_A_WORKER
+        self._revisited: deque[Tokens] = deque(maxlen=RECENT_CALLS)
+        """For each recent call, its prompt if that was not the newest: somebody else is typing."""
         self._anchors: dict[tuple[str, Tokens], Tokens] = {}
         """For a brief and a stretch of text, the prompt that is cached."""
         self._lock = threading.Lock()
@@ -80,7 +89,7 @@ class GeneratorEngine:
         """What the model expects before each token from `start` on, all in one pass."""
         names = self.vocabulary.names((self._begin, *path[:-1]))
         logits = self._current().forward_batch([names])
-        return [Distribution(row, self.vocabulary) for row in np.asarray(logits)[0, start:]]
+        return [Distribution(row, self.vocabulary) for row in on_host(logits)[0, start:]]
 
     def follow(self, prompt: Tokens, tail: Tokens, on_step: OnStep) -> None:
         """Like `decode`, but all of `prompt` is read, and is cached."""
@@ -162,6 +171,8 @@ class GeneratorEngine:
                 return self._model, (), path
             for tail in [len(path)] if is_short else range(1, MAX_TAIL_TOKENS + 1):
                 if prompt := self._anchors.get((source, path[:-tail][-size:])):
+                    is_newest = prompt is next(reversed(self._anchors.values()))
+                    self._revisited.append(() if is_newest else prompt)
                     return self._model, prompt, path[-tail:]
             # The word being typed may yet change, so it stays out of the anchor.
             tail = len(path) if is_short else 3
@@ -171,7 +182,8 @@ class GeneratorEngine:
             return self._model, prompt, path[-tail:]
 
     def _admit(self, source: str, anchor: Tokens, prompt: Tokens) -> None:
-        if sum(map(len, self._anchors.values())) > MAX_CACHED_TOKENS:
+        room = min(CROWD_FACTOR * sum(map(len, set(self._revisited))), self._most_tokens)
+        if sum(map(len, self._anchors.values())) > max(room, MAX_CACHED_TOKENS):
             self._model = None  # First, so that the two are not in memory together.
             release_freed_memory()
             self._model = self._load()

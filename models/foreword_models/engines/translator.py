@@ -1,6 +1,7 @@
 """Encoder-decoder models."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ import ctranslate2
 import numpy as np
 
 from foreword_models.catalog.card import Card
+from foreword_models.engines.device import loader
 from foreword_models.engines.distribution import Distribution, Probabilities
-from foreword_models.engines.engine import LOAD_OPTIONS, MAX_STEPS, OnStep, read_config, stepping
+from foreword_models.engines.engine import MAX_STEPS, OnStep, read_config, stepping
 from foreword_models.engines.framing import Framing
 from foreword_models.engines.vocabulary import Tokens, read_vocabulary
 
@@ -29,8 +31,10 @@ class TranslatorEngine:
         end = config.get("eos_token", "</s>")
         self._end = self.vocabulary.by_token[end]
         self._source_end = [] if config.get("add_source_eos") else [end]
-        self._model = ctranslate2.Translator(
-            str(folder), inter_threads=workers, **(LOAD_OPTIONS | options)
+        self._model, _ = loader(
+            partial(ctranslate2.Translator, str(folder), inter_threads=workers),
+            lambda model: model.translate_batch([[end]], max_decoding_length=1),
+            **options,
         )
         self.reads_prefix_at_once = self._one_pass_agrees()
 

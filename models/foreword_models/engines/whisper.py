@@ -1,6 +1,7 @@
 """Whisper, for one window of sound at a time."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from foreword_models.engines.engine import LOAD_OPTIONS
+from foreword_models.engines.device import QUICK, loader
 
 MAX_TOKENS = 224
 """Whisper writes at most half of its context."""
 SECONDS_A_POSITION = 0.02
 BEAM = 5
+WINDOW_FRAMES = 3000
 
 
 class Reading(NamedTuple):
@@ -29,10 +31,16 @@ class Window(NamedTuple):
     prompt: list[int]
 
 
+def _hear_silence(model: Any) -> None:
+    silence = np.zeros((1, model.n_mels, WINDOW_FRAMES), np.float32)
+    model.encode(ctranslate2.StorageView.from_array(silence), to_cpu=True)
+
+
 class WhisperEngine:
     def __init__(self, folder: Path, **options: Any) -> None:
         ctranslate2.set_log_level(logging.ERROR)
-        self._model = ctranslate2.models.Whisper(str(folder), **LOAD_OPTIONS | options)
+        load = partial(ctranslate2.models.Whisper, str(folder))
+        self._model, _ = loader(load, _hear_silence, QUICK, **options)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.bands: int = self._model.n_mels
 

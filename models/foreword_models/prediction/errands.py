@@ -14,12 +14,12 @@ T = TypeVar("T")
 
 
 async def run_errand(model: Model, function: Callable[[], T], live: bool) -> T:
-    """Unless it is `live`, it waits for every typist. Cancelled before it starts, it never runs."""
+    """Unless it is `live`, keys go before it. Cancelled before it starts, it never runs."""
     return await _run(model, lambda _: function(), live)
 
 
 async def run_stoppable(model: Model, function: Callable[[Callable[[], bool]], T]) -> T:
-    """An errand that waits for every typist, and asks between its steps whether it must stop.
+    """An errand that lets keys go first, and asks between its steps whether it must stop.
 
     It must when it is cancelled, and when a typist needs its worker.
     """
@@ -37,7 +37,7 @@ async def _run(model: Model, function: Callable[[Job], T], live: bool) -> T:
                 result.set_exception(ModelError(f"{model.engine.card.name} failed: {error}"))
                 raise
 
-    model.scheduler.submit(job := Job(work, live))
+    model.scheduler.submit(job := Job(work, live, is_errand=True))
     try:
         return await asyncio.wrap_future(result)
     finally:

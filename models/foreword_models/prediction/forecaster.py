@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from foreword_models.assist import Scope
+from foreword_models.engines.pressure import Shedding
 from foreword_models.engines.vocabulary import UNKNOWN, Tokens
 from foreword_models.policy.calibration import Calibration
 from foreword_models.policy.evidence import LENDERS
 from foreword_models.policy.scoping import Forecast, wants_more
 from foreword_models.prediction.anticipation import likely_letters
 from foreword_models.prediction.fitting import CANDIDATES, Gap, rank_by_fit
-from foreword_models.prediction.lookahead import Lookahead
+from foreword_models.prediction.lookahead import Lookahead, TurnMissedError
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.patience import CLOSE, FULL, LIST, NONE, Patience
 from foreword_models.prediction.search import RIVAL_SHARE, Findings, Stem, Word
@@ -71,6 +72,8 @@ class Forecaster:
         self._wishes: list[tuple[float, Tokens]] = []
         self.forecast = Forecast()
         self.complete = True
+        self.is_shed = False
+        """It went without a call because the machine is busy."""
 
     async def run(self, patience: Patience, word_is_over: bool = False) -> AsyncIterator[None]:
         """Fill in `forecast`, yielding before each wait for a later word."""
@@ -134,7 +137,11 @@ class Forecaster:
             return words
         paths = [self._stems.encode(gap.filled(word)) for word in words]
         rank = partial(rank_by_fit, self._model.engine, self._caret.source, words, paths)
-        return await self._lookahead.call(rank)
+        try:
+            return await self._lookahead.call(rank)
+        except TurnMissedError:
+            self.is_shed = True
+            return []
 
     def _opening(self, first: Word) -> Forecast:
         forecast = Forecast(ends_sentence=first.ends_sentence)
@@ -158,10 +165,12 @@ class Forecaster:
             findings = self._next_words(stem, spot, 1)
             likely = forecast.words[-1][1] >= self._profile.extension_floor
             may_wait = patience.waits and (likely or insists)
-            if may_wait and findings.worth_fetching(FULL.odds) is not None:
+            wanted = findings.worth_fetching(FULL.odds) if may_wait else None
+            if wanted is not None and not self._is_rationed(wanted):
                 yield
-                findings = await self._search(stem, spot, 1, FULL)
+                findings, wanted = await self._search(stem, spot, 1, FULL), None
             if not findings.words or findings.worth_fetching(NONE.odds) is not None:
+                self.is_shed |= wanted is not None
                 break
             if (word := self._legible(findings.words[0])) is None:
                 break
@@ -175,6 +184,11 @@ class Forecaster:
         lent = last.source in LENDERS
         if not (forecast.ends_sentence or (lent and self._goes_on_unaided(forecast, path))):
             self._wishes.append((forecast.words[-1][1], path))
+
+    def _is_rationed(self, path: Tokens) -> bool:
+        """On a busy machine, later words come only from a call that is under way."""
+        is_coming = self._lookahead.is_coming(self._caret.source, path)
+        return not is_coming and self._lookahead.shedding >= Shedding.LENGTH
 
     def _goes_on_unaided(self, forecast: Forecast, path: Tokens) -> bool:
         spot = Spot(self._caret.before + forecast.text, word_is_over=True)
@@ -234,7 +248,12 @@ class Forecaster:
             if not patience.waits or (path == stem.whole_word and not patience.waits_at_word_end):
                 self.complete = False
                 return Findings(unseen=findings.unseen)
-            await self._lookahead.fetch(self._caret.source, path, floor)
+            try:
+                await self._lookahead.fetch(self._caret.source, path, floor)
+            except TurnMissedError:
+                self.is_shed = True
+                is_fair = findings.worth_fetching(NONE.odds) is None
+                return findings if is_fair else Findings(unseen=findings.unseen)
         return Findings()
 
 

@@ -1,6 +1,7 @@
 """One typist's recent distributions, and the model calls that fetch more."""
 
 import asyncio
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,16 +9,24 @@ from typing import TypeVar
 
 from foreword_models.engines.distribution import Distribution
 from foreword_models.engines.engine import Engine
-from foreword_models.engines.scheduler import Job, Scheduler
+from foreword_models.engines.pressure import Shedding
+from foreword_models.engines.scheduler import Job, Scheduler, asker
 from foreword_models.engines.vocabulary import Tokens
 from foreword_models.errors import ModelError
 
 MAX_NODES = 64
 KEY_TOKENS = 96
 """Paths that agree this far back share a distribution, so the window may slide."""
+TURN_SECONDS = 0.15
+"""Where suggestions are shed, a key waits this long for a worker."""
+LOOK_AGAIN_SECONDS = 0.01
 
 T = TypeVar("T")
 Key = tuple[str, Tokens]
+
+
+class TurnMissedError(Exception):
+    """The machine is overloaded, and the key has waited long enough."""
 
 
 @dataclass(eq=False)
@@ -35,6 +44,20 @@ class Lookahead:
         self._nodes: OrderedDict[Key, Distribution] = OrderedDict()
         self._jobs: list[_Fetch] = []
         self._news = asyncio.Event()
+        self._gives_up_at: float | None = None
+
+    @property
+    def shedding(self) -> Shedding:
+        """What the present key must do without."""
+        if self._gives_up_at is None:
+            return Shedding.NOTHING
+        return self._scheduler.shedding(asker.get())
+
+    def begin_key(self, may_shed: bool) -> None:
+        self._gives_up_at = time.monotonic() + TURN_SECONDS if may_shed else None
+
+    def is_coming(self, source: str, path: Tokens) -> bool:
+        return any(job.computing == (source, path[-KEY_TOKENS:]) for job in self._jobs)
 
     def lookup(self, source: str, path: Tokens) -> Distribution | None:
         key = (source, path[-KEY_TOKENS:])
@@ -58,13 +81,12 @@ class Lookahead:
             job = job or self._submit(source, path, floor, live=True)
             job.live = True
             while key not in self._nodes and job in self._jobs:
-                self._news.clear()
-                await self._news.wait()
+                await self._news_of(job)
             if job.failure is not None:
                 raise ModelError(f"{self._engine.card.name} failed: {job.failure}")
 
     def prefetch(self, source: str, path: Tokens, floor: float) -> None:
-        if all(job.computing != (source, path[-KEY_TOKENS:]) for job in self._jobs):
+        if not (self.is_coming(source, path) or self.shedding):
             self._submit(source, path, floor, live=False)
 
     async def idle(self) -> None:
@@ -89,11 +111,24 @@ class Lookahead:
         results: list[T] = []
         job = self._start(lambda _: results.append(function()), live=True)
         while job in self._jobs:
-            self._news.clear()
-            await self._news.wait()
+            await self._news_of(job)
         if not results:
             raise ModelError(f"{self._engine.card.name} failed: {job.failure}")
         return results[0]
+
+    async def _news_of(self, job: _Fetch) -> None:
+        self._news.clear()
+        if self._gives_up_at is None:
+            await self._news.wait()
+            return
+        left = self._gives_up_at - time.monotonic()
+        try:
+            async with asyncio.timeout(left if left > 0 else LOOK_AGAIN_SECONDS):
+                await self._news.wait()
+        except TimeoutError:
+            if self.shedding == Shedding.SUGGESTIONS and self._scheduler.withdraw(job):
+                self._jobs.remove(job)
+                raise TurnMissedError from None
 
     def _withdraw_waiting(self) -> None:
         self._jobs = [job for job in self._jobs if not self._scheduler.withdraw(job)]

@@ -24,6 +24,8 @@ class Patience:
 NONE = Patience(odds=20, waits=False)
 LITTLE = Patience(odds=20, waits_at_word_end=False)
 """Only where no fair guess is at hand."""
+UNPREPARED = Patience(odds=20)
+"""In place of that where nothing is prefetched, so that the next key would find nothing ready."""
 FULL = Patience(odds=3)
 """Until the best word is known."""
 CLOSE = Patience(odds=CLOSE_CALL)

@@ -1,7 +1,7 @@
 """What the server asks of prediction, and what it gets back."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from foreword_models.assist import Address, Scope
 from foreword_models.learning.corpus import Corpus
@@ -9,6 +9,8 @@ from foreword_models.learning.rules import Rules
 from foreword_models.policy.calibration import Calibration
 from foreword_models.policy.scoping import Decision, Manner
 from foreword_models.prediction.steering.spot import Voice
+
+Shortfall = Literal["shortened", "withheld", "late", "unavailable"]
 
 
 class Match(NamedTuple):
@@ -61,6 +63,8 @@ class Request:
     """It will be taken unread, so it must not look finished unless it is."""
     may_extend: bool = True
     """False keeps what is showing as it is, for a person who gets help only on request."""
+    may_shed: bool = False
+    """On a busy machine, a quick answer is worth more than a full one."""
     matches: tuple[Match, ...] = ()
     """The best first."""
     terms: tuple[Term, ...] = ()
@@ -81,3 +85,12 @@ class Answer:
     done: bool
     hurried: bool = False
     """Silent only so as not to wait for the model: asking again would give more."""
+    shortfall: Shortfall | None = None
+    """How it is less than it would be on a sound machine with time to spare."""
+
+
+def shed(decision: Decision) -> Answer:
+    """The last answer to a key for which a busy machine had too little time."""
+    if decision.text:
+        return Answer(decision, done=True, shortfall="shortened")
+    return Answer(decision, done=True, hurried=True, shortfall="withheld")

@@ -13,7 +13,7 @@ import sentencex
 
 from foreword_models.catalog.card import base_language
 from foreword_models.policy.scoping import Decision
-from foreword_models.prediction.request import Answer, Request
+from foreword_models.prediction.request import Answer, Request, shed
 from foreword_models.words import WORD, Span
 
 LONGEST_RATIO = 1.7
@@ -47,7 +47,7 @@ def sentences_due(request: Request) -> list[Span]:
 async def one_by_one(
     suggest: Callable[[Request], AsyncIterator[Answer]], request: Request, spans: list[Span]
 ) -> AsyncIterator[Answer]:
-    whole = Decision()
+    whole, shortfall = Decision(), None
     for start, end in spans:
         terms = tuple(
             term._replace(start=term.start - start, end=term.end - start)
@@ -60,11 +60,14 @@ async def one_by_one(
             whole = _followed(earlier, lead, answer.decision)
             if not answer.done:
                 yield Answer(whole, done=False)
+            shortfall = answer.shortfall
+        if shortfall:
+            break
         if whole is earlier:
             if request.draft and whole.text:
                 whole = _followed(whole, "", Decision("sentence", CUT_SHORT))
             break
-    yield Answer(whole, done=True)
+    yield shed(whole) if shortfall else Answer(whole, done=True)
 
 
 @lru_cache(16)

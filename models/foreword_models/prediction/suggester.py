@@ -11,11 +11,20 @@ from foreword_models.learning.ruling import Ruling
 from foreword_models.policy.scoping import Decision, Forecast, decide
 from foreword_models.prediction.anticipation import Anticipation, coming_requests
 from foreword_models.prediction.forecaster import Caret, Forecaster
-from foreword_models.prediction.lookahead import Lookahead
+from foreword_models.prediction.lookahead import Lookahead, TurnMissedError
 from foreword_models.prediction.model import Model
 from foreword_models.prediction.open_choices import open_choices
-from foreword_models.prediction.patience import CLOSE, FULL, LIST, LITTLE, NONE, ROWS, Patience
-from foreword_models.prediction.request import Answer, Request
+from foreword_models.prediction.patience import (
+    CLOSE,
+    FULL,
+    LIST,
+    LITTLE,
+    NONE,
+    ROWS,
+    UNPREPARED,
+    Patience,
+)
+from foreword_models.prediction.request import Answer, Request, shed
 from foreword_models.prediction.sentence_wise import CUT_SHORT, one_by_one, sentences_due
 from foreword_models.prediction.steering.exact import exact_decision
 from foreword_models.prediction.steering.spot import Voice
@@ -37,6 +46,7 @@ class Suggester:
         self._stems = Stems(model.engine.vocabulary) if model else None
         self._subject: object = None
         self._steering: Steering | None = None
+        self._unaided: Steering | None = None
         self._advising = Advising(model.engine.card.kind) if model else None
         self._ruling: Ruling | None = None
         self._last = Decision()
@@ -57,6 +67,7 @@ class Suggester:
             await asyncio.sleep(0)
         if self._lookahead:
             self._lookahead.forget_requests(stop_running=not request.typing_on)
+            self._lookahead.begin_key(request.may_shed)
         steering, kept = self._steering_for(request), self._kept(request.showing)
         caret = self._caret(request, steering)
         if not request.may_extend:
@@ -67,10 +78,7 @@ class Suggester:
             yield Answer(self._say(exact, kept), done=True)
             return
         if not (caret and self.model and self._lookahead and self._stems):
-            forecast = Forecast()
-            if steering:
-                steering.study(None, "")
-                forecast = unaided_forecast(steering, request, self._censors(request))
+            forecast = self._unaided_forecast(steering, request)
             yield Answer(
                 _conclude(self._say(_decide(forecast, request), kept), forecast, request), True
             )
@@ -79,18 +87,15 @@ class Suggester:
             yield Answer(kept, done=False)
             await asyncio.sleep(0)
         kept = self._standing(early) if early else kept
-        if steering and not steering.studied:
-            await self._lookahead.call(partial(steering.study, self.model.engine, self._prompt))
-        if caret.steering:
-            caret = replace(caret, source=self._prompt + caret.steering.source)
-        if self._advising and request.learned:
-            if not self._advising.is_ready_for(request):
-                await self._lookahead.call(partial(self._advising.prepare, request))
-            caret = replace(caret, adviser=self._advising.adviser(request))
+        try:
+            caret = await self._prepared(caret, request, self.model, self._lookahead)
+        except TurnMissedError:
+            yield shed(self._without_turn(request, kept))
+            return
         forecaster = Forecaster(
             self.model, self._lookahead, self._stems, caret, request.scope, request.calibration
         )
-        async for _ in forecaster.run(_patience(request, self.model)):
+        async for _ in forecaster.run(_patience(request, self.model, self._lookahead)):
             so_far = self._say(_decide(forecaster.forecast, request), kept)
             if len(so_far.text) > len(kept.text):
                 kept = self._standing(so_far)
@@ -104,7 +109,10 @@ class Suggester:
         if exact and len(exact.text) > len(final.text):
             final = replace(final, text=exact.text, origins=exact.origins)
         final = _conclude(self._say(final, kept), forecast, request)
-        yield Answer(final, done=True, hurried=not (final.text or forecaster.complete))
+        if not forecaster.is_shed:
+            yield Answer(final, done=True, hurried=not (final.text or forecaster.complete))
+        else:
+            yield shed(final if forecast.words else self._without_turn(request, kept))
         await asyncio.sleep(0)  # The answer goes out first, since a worker would take the GIL.
         forecaster.prefetch()
         self._latest = request, caret, forecaster
@@ -113,6 +121,8 @@ class Suggester:
         """Use the time until the next key, whose caller cancels this. It never calls the model."""
         model, lookahead, stems = self.model, self._lookahead, self._stems
         if not (self._latest and model and lookahead and stems) or model.profile.waits_while_typing:
+            return
+        if lookahead.shedding:
             return
         request, caret, latest = self._latest
         await asyncio.sleep(QUICKER_THAN_A_PERSON_SECONDS)
@@ -138,9 +148,35 @@ class Suggester:
         if self._lookahead:
             self._lookahead.close()
 
+    async def _prepared(
+        self, caret: Caret, request: Request, model: Model, lookahead: Lookahead
+    ) -> Caret:
+        if (steering := self._steering) and not steering.studied:
+            await lookahead.call(partial(steering.study, model.engine, self._prompt))
+        if caret.steering:
+            caret = replace(caret, source=self._prompt + caret.steering.source)
+        if self._advising and request.learned:
+            if not self._advising.is_ready_for(request):
+                await lookahead.call(partial(self._advising.prepare, request))
+            caret = replace(caret, adviser=self._advising.adviser(request))
+        return caret
+
+    def _unaided_forecast(self, steering: Steering | None, request: Request) -> Forecast:
+        if steering is None:
+            return Forecast()
+        steering.after = request.after
+        steering.study(None, "")
+        return unaided_forecast(steering, request, self._censors(request))
+
+    def _without_turn(self, request: Request, kept: Decision) -> Decision:
+        """Memory and glossary, with a steering of their own, so that the model's stays whole."""
+        if self._steering and not self._unaided:
+            self._unaided = Steering(request, has_model=False)
+        return self._say(_decide(self._unaided_forecast(self._unaided, request), request), kept)
+
     def _steering_for(self, request: Request) -> Steering | None:
         if (current := subject(request)) != self._subject:
-            self._subject, self._steering = current, None
+            self._subject, self._steering, self._unaided = current, None, None
             if current:
                 self._steering = Steering(request, has_model=self.model is not None)
         if self._steering:
@@ -219,7 +255,7 @@ def _conclude(decision: Decision, forecast: Forecast, request: Request) -> Decis
     return replace(decision, text=decision.text + CUT_SHORT, origins=origins)
 
 
-def _patience(request: Request, model: Model) -> Patience:
+def _patience(request: Request, model: Model, lookahead: Lookahead) -> Patience:
     if request.asked:
         return LIST
     if request.showing:
@@ -228,5 +264,5 @@ def _patience(request: Request, model: Model) -> Patience:
     if manner.display == "list" and not request.draft:
         return replace(ROWS, rivals=manner.alternatives)
     if request.typing_on and not model.profile.waits_while_typing:
-        return LITTLE
+        return UNPREPARED if lookahead.shedding else LITTLE
     return CLOSE if (request.scope, manner.display) == ("adaptive", "auto") else FULL

@@ -30,6 +30,7 @@ from foreword.references.guide import Guide
 from foreword.services import Services
 from foreword.text.document import Document
 from foreword.text.log import Event
+from foreword_models.engines.scheduler import Asker, asker
 
 MAX_UNSENT_MESSAGES = 64
 TURN_SECONDS = 0.002
@@ -134,6 +135,9 @@ class Connection:
 
     async def _greet(self, hello: protocol.Hello) -> None:
         services = self._services
+        # A rehearsal's people together get one person's share of the model.
+        is_rehearsal = self._supervisor and self._supervisor.is_rehearsal
+        asker.set(Asker("rehearsal" if is_rehearsal else self._person, self._document_id))
         holder = Holder(self._stop, self._take_up)
         document = await services.open_documents.hold(self._person, self._document_id, holder)
         session = Session(document, hello)

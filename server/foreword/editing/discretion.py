@@ -59,7 +59,7 @@ def discreet_explanation(event: Explain, grounds: Grounds, now: Circumstances) -
         alternatives=decision.alternatives if decision.choice == "list" else (),
         evidence=tuple(evidence if "t" in decision.origins else [Evidence("", 0)]),
     )
-    hush = None if grounds.hush == "tables" else grounds.hush
+    hush = None if grounds.hush in ("tables", "busy") else grounds.hush
     plain = Circumstances(now.assist, now.assist.name, 0, False, None)
     told = explain(event, replace(grounds, decision=decision, hush=hush), plain)
     return structs.replace(told, length="", words=_rounded(told.words[: told.shown], True))
@@ -75,6 +75,7 @@ def _suggestion(message: Suggestion, shows_confidence: bool, sign: Sign) -> Sugg
         confidence=_as_shown(message.confidence, shows_confidence),
         alternatives=_rounded(rows, shows_confidence),
         proof=proof,
+        busy=False,  # It would tell that a model is at work, and not a person or nobody.
         origins=message.origins.replace("w", "m") if "t" in message.origins else "",
     )
 

@@ -229,6 +229,7 @@ class Suggestion(Message):
     proof: str | None = None
     origins: str = ""
     wait_ms: int = 0
+    busy: bool = False
 
 
 class Explanation(Message):

@@ -27,6 +27,10 @@ class Supervisor(Protocol):
     @property
     def stand_in(self) -> StandIn | None: ...
 
+    @property
+    def is_rehearsal(self) -> bool:
+        """The person is simulated, and types by a clock of their own."""
+
     async def admits(self, event: ClientEvent) -> bool:
         """Asked before each new event. One that is not admitted is logged, and changes nothing."""
 

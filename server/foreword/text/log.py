@@ -57,6 +57,7 @@ class AnswerRow(NamedTuple):
     costs: str | None = None
     removed: str | None = None
     revision: int | None = None
+    shortfall: str | None = None
 
 
 class BeliefRow(NamedTuple):

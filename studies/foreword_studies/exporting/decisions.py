@@ -48,7 +48,7 @@ PUBLISHED = {
     "answers": Decision(
         """id document_id client seq sent_at segment caret start_offset suggestion text choice done
         probability alternatives candidates utilities model latency_ms origins sources costs
-        removed revision"""
+        removed revision shortfall"""
     ),
     "beliefs": Decision(
         """id document_id client seq observed_at tables observation flowing stuck overloaded action

@@ -47,6 +47,10 @@ class Sitting:
     def stand_in(self) -> Wizard | None:
         return self.wizard if self.condition.wizard else None
 
+    @property
+    def is_rehearsal(self) -> bool:
+        return self._clock is not None
+
     @contextmanager
     def seated(self) -> Iterator[None]:
         sittings = self.fieldwork.sittings

@@ -16,6 +16,7 @@ from foreword_studies.reporting.sections import (
     answers,
     coding,
     considers,
+    delivery,
     effects,
     measures,
     methods,
@@ -53,7 +54,9 @@ def _sections(evidence: Evidence) -> Iterator[Section]:
         return
     analysis = analyse(evidence)
     yield Section("summary", "Summary", [*_summary(evidence, analysis), *ratings.summary(rounds)])
-    yield Section("participants", "Participants", list(people.blocks(evidence)))
+    yield Section(
+        "participants", "Participants", [*people.blocks(evidence), *delivery.blocks(evidence)]
+    )
     if evidence.people:
         yield Section("primary", "Primary outcome", list(effects.primary(analysis.primary, easel)))
         explored = list(effects.exploratory(analysis.exploratory, easel))

@@ -26,6 +26,7 @@ class Glance(NamedTuple):
     time_left: str = ""
     excerpt: Excerpt | None = None
     latency: Latency | None = None
+    shortfalls: int = 0
 
 
 def present(fieldwork: Fieldwork) -> list[Participant]:
@@ -68,6 +69,7 @@ def glance(fieldwork: Fieldwork, person: Participant, reach: int) -> Glance:
         copy_context().run(_time_left, fieldwork, person, run),
         around(segment, spot, reach) if segment and spot else None,
         sitting.screen.latency() if sitting else None,
+        sitting.screen.shortfalls if sitting else 0,
     )
 
 
@@ -94,6 +96,7 @@ def _states(
         "In another window": sitting and sitting.screen.is_away,
         f"Idle {minutes_and_seconds(idle)}": idle >= IDLE_SECONDS,
         "No wizard": wizard and not wizard.is_present,
+        "Getting less": sitting and sitting.screen.gets_less and not wizard,
         "Asking": wizard and wizard.is_asked,
     }
     return tuple(state for state, holds in holding.items() if holds)

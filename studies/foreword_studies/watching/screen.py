@@ -7,6 +7,7 @@ from typing import NamedTuple
 from foreword.text.log import AnswerRow, Event
 
 RECENT_SUGGESTIONS = 100
+RECENT_ANSWERS = 20
 
 
 class Spot(NamedTuple):
@@ -27,6 +28,8 @@ class Screen:
     def __init__(self) -> None:
         self.spot: Spot | None = None
         self.is_away = False
+        self.shortfalls = 0
+        self._since_shortfall = RECENT_ANSWERS
         self._latencies: deque[float] = deque(maxlen=RECENT_SUGGESTIONS)
         self._latest: AnswerRow | None = None
 
@@ -46,7 +49,13 @@ class Screen:
         if kind == "focus":
             self.is_away = hides_grey_text(event)
 
+    @property
+    def gets_less(self) -> bool:
+        return self._since_shortfall < RECENT_ANSWERS
+
     def hear(self, answer: AnswerRow) -> None:
+        self.shortfalls += bool(answer.shortfall)
+        self._since_shortfall = 0 if answer.shortfall else self._since_shortfall + answer.done
         if answer.suggestion is None:
             self._show("")
             return

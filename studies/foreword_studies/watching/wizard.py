@@ -5,6 +5,7 @@ unless the wizard has spoken, and a request stays open until the wizard does or 
 """
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from foreword_studies.watching.screen import Spot, hides_grey_text
 if TYPE_CHECKING:
     from foreword_studies.participation.sitting import Sitting
 
+SILENT_SECONDS = 60
 PRESENT_SECONDS = 3
 
 
@@ -61,11 +63,17 @@ class Wizard:
         self._cue: Cue | None = None
         self._sending: tuple[str, int] | None = None
         self._attended_at: float | None = None
+        self._spoke_at = -math.inf
 
     @property
     def is_present(self) -> bool:
         at = self._attended_at
         return at is not None and time.monotonic() - at < PRESENT_SECONDS
+
+    @property
+    def _is_at_work(self) -> bool:
+        """A program may be the wizard, without the page."""
+        return self.is_present or time.monotonic() - self._spoke_at < SILENT_SECONDS
 
     @property
     def is_asked(self) -> bool:
@@ -88,7 +96,7 @@ class Wizard:
     def say(self, said: Utterance, seen: Spot) -> None:
         self._drop_cue("withdrawn")
         self.fates.add(said)
-        self._cue = Cue(said, seen)
+        self._cue, self._spoke_at = Cue(said, seen), time.monotonic()
         self._drop_cue_if_late()
         if self.opening:
             self.opening.stirred.set()
@@ -117,7 +125,8 @@ class Wizard:
             for answer in delivery.answers(rows, cue.said.confidence, request):
                 yield answer
         else:
-            yield nothing
+            is_alone = not (self._is_at_work or request.showing or self._sitting.is_rehearsal)
+            yield replace(nothing, shortfall="unavailable" if is_alone else None)
 
     def follow(self, event: Event) -> None:
         self.fates.follow(event)

@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 
 from foreword.clock import now
@@ -24,13 +25,15 @@ from foreword_models.assist import is_trained
 from foreword_models.errors import ModelError
 from foreword_models.policy.scoping import Decision
 from foreword_models.prediction.reading.aids import ReadingAids
-from foreword_models.prediction.request import Answer
+from foreword_models.prediction.request import Answer, Shortfall
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.prediction.tagging.carrier import TagCarrier
 
 logger = logging.getLogger(__name__)
 CHOICE_SECONDS = 1.0
 """Choosing a model looks at the disk, which is too slow for every key."""
+LATE_SECONDS = 0.3
+"""Somebody who has typed for so long without a whole answer is getting less than they should."""
 
 
 class Assistant:
@@ -53,7 +56,10 @@ class Assistant:
         self._task: asyncio.Task[None] | None = None
         self._waiting: Question | None = None
         self._said, self._grounds = Decision(), Grounds()
-        self._chosen_at = 0.0
+        self._chosen_at = self._waiting_since = 0.0
+        self._is_in_real_time = not (supervisor and supervisor.is_rehearsal)
+        self._may_shed = services.settings.shed_load and self._is_in_real_time
+        self._shortfalls, self._lacks_model = services.home.shortfalls, False
         self._suggester: TagCarrier | None = None
         self._aids: ReadingAids | None = None
         self.reconsider()
@@ -66,6 +72,7 @@ class Assistant:
     def follow(self, event: protocol.ClientEvent, row: Event) -> None:
         """Call for each event, once the document has taken it."""
         if self._supervisor:
+            self._note_lateness(event)
             self._supervisor.follow(row)
         if isinstance(event, protocol.AssistChange):
             self.reconsider()
@@ -80,6 +87,16 @@ class Assistant:
         self._person.follow(event, row)
         if question := self._grey_text.question(event, row):
             self.ask(question)
+
+    def _note_lateness(self, event: protocol.ClientEvent) -> None:
+        """A key that is overtaken gets no answer, and so would leave no trace in a study."""
+        waiting = self._waiting
+        overtakes = isinstance(event, protocol.Ranged) and not isinstance(event, protocol.Copy)
+        if not (overtakes and waiting and waiting.request and self._is_in_real_time):
+            return
+        if not self._stand_in and time.monotonic() - self._waiting_since >= LATE_SECONDS:
+            self._conclude("late")
+            self._waiting = waiting  # The wait goes on with the next key.
 
     def take_up(self, afresh: bool) -> None:
         """Somebody else has changed `assist`."""
@@ -129,6 +146,8 @@ class Assistant:
     def ask(self, question: Question) -> None:
         if self._task:
             self._task.cancel()
+        if self._waiting is None:
+            self._waiting_since = time.monotonic()
         self._waiting, self._said = question, Decision()
         if question.request or self._suggester:
             self._task = asyncio.create_task(self._answer(question))
@@ -156,8 +175,10 @@ class Assistant:
         return self._aids
 
     async def _answer(self, question: Question) -> None:
+        shortfall: Shortfall | None = None
         try:
             if request := question.request:
+                request = request if self._may_shed else replace(request, may_shed=False)
                 segment = self._document.segments[question.segment]
                 request = await self._guide.inform(request, segment)
                 suggester = self._suggester
@@ -171,14 +192,17 @@ class Assistant:
                         self._send(question, answer)
                 elif question.request:
                     async for answer in suggester.suggest(question.request):
+                        if answer.done and self._lacks_model and request.may_extend:
+                            answer = replace(answer, shortfall="unavailable")
                         self._send(*self._grey_text.tactful(question, answer))
             elif self._suggester:
                 self._suggester.stop()
         except (ModelError, StorageError):
-            pass  # The pool, the scheduler or the writer has reported it.
+            shortfall = "unavailable"  # The pool, the scheduler or the writer has reported it.
         except Exception:
+            shortfall = "unavailable"
             logger.exception("Prediction failed")
-        self._conclude()
+        self._conclude(shortfall)
         await asyncio.sleep(0)  # The answer goes out first.
         self._person.reflect()
         if self._suggester and question.request:
@@ -197,6 +221,7 @@ class Assistant:
         model = None
         if choice.name and (choice.usable or pinned):
             model = await self._pool.model(choice.name)
+        self._lacks_model = bool(choice.name) and model is None
         if self._suggester is None or self._suggester.model is not model:
             prompt = model.engine.card.prompt_for(source_lang, target_lang) if model else ""
             if self._suggester:
@@ -207,13 +232,17 @@ class Assistant:
             self._aids = ReadingAids(model, prompt) if model and source_lang else None
         return self._suggester
 
-    def _conclude(self) -> None:
+    def _conclude(self, shortfall: Shortfall | None = None) -> None:
         if self._waiting:
-            self._send(self._waiting, Answer(self._said, done=True))
+            self._send(self._waiting, Answer(self._said, done=True, shortfall=shortfall))
 
     def _send(self, question: Question, answer: Answer) -> None:
         self._waiting = None if answer.done else question
         self._said = answer.decision
+        if question.hush == "tables":
+            answer = replace(answer, shortfall="unavailable")
+        if answer.shortfall:
+            self._shortfalls[answer.shortfall] += 1
         model = self._suggester.model if self._suggester and question.request else None
         speaker = (self._stand_in or model) if question.request else None
         signature = speaker.signature if speaker else None
@@ -224,6 +253,8 @@ class Assistant:
             self._supervisor.hear(row)
         decision = answer.decision
         if decision.choice != "kept":
-            self._grounds = Grounds(message.id, decision, question.request, question.hush)
+            hush = "busy" if answer.shortfall == "withheld" else question.hush
+            is_shortened = answer.shortfall == "shortened"
+            self._grounds = Grounds(message.id, decision, question.request, hush, is_shortened)
         if answer.done and model and speaker is model:
             self._person.hear(question, decision)

@@ -23,6 +23,7 @@ SILENCES: dict[Hush, str] = {
     "deleting": "You are deleting.",
     "waiting": "Help comes after a wait in this document.",
     "tables": "The tables that this document names cannot be read.",
+    "busy": "The server is busy. Pause for a moment, and it will look again.",
 }
 STATES = ("in full flow", "stuck", "overloaded")
 
@@ -35,6 +36,7 @@ class Grounds:
     decision: Decision = Decision()  # noqa: RUF009  It is frozen.
     request: Request | None = None
     hush: Hush | None = None
+    is_shortened: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ def explain(event: Explain, grounds: Grounds, now: Circumstances) -> Explanation
         event.suggestion,
         _source(decision, request, now, max(shown, 1)),
         _sureness(decision, now),
-        " ".join(filter(None, (_length(decision, request, shown), _mood(request, now)))),
+        "The server is busy, so it has looked no further."
+        if grounds.is_shortened
+        else " ".join(filter(None, (_length(decision, request, shown), _mood(request, now)))),
         [Alternative(*word) for word in listed],
         shown,
     )

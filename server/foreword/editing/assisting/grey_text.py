@@ -92,6 +92,7 @@ class GreyText:
             asked=asked and not draft,
             draft=draft,
             may_extend=(assist.mode == "suggest" and not pause) or asked or draft,
+            may_shed=not (draft or isinstance(event, protocol.Request)),
             address=assist.address,
             source_lang=document.source_lang or "",
             target_lang=document.target_lang or "",
@@ -113,7 +114,7 @@ class GreyText:
         if not self.dismissals.include(question.segment, request.before, text):
             return question, answer
         silence = replace(answer.decision, choice="silence", text="", alternatives=(), origins="")
-        return replace(question, hush="dismissed"), Answer(silence, answer.done)
+        return replace(question, hush="dismissed"), replace(answer, decision=silence)
 
     def _turn_down(self, suggestion: str) -> None:
         if (offer := self._offer) is None or offer.id != suggestion or self._dismissed:
@@ -151,6 +152,7 @@ class GreyText:
             as_list=self._listed,
             hurried=answer.hurried or question.hush == "deleting",
             wait_ms=question.wait_ms,
+            busy=answer.shortfall in ("shortened", "withheld"),
             draft=question.draft,
             proof=offer.proof(self._sign) if offer else None,
             origins=offer.origins[question.caret - offer.start :] if offer else "",
@@ -176,6 +178,7 @@ class GreyText:
             offer.origins or None if offer else None,
             to_json([word.source for word in decision.evidence if word.place != "rival"]),
             to_json(question.request.manner.costs) if question.request else None,
+            shortfall=answer.shortfall,
         )
         return message, row
 

@@ -11,7 +11,7 @@ from foreword_models.words import inside_word
 
 Hush = Literal[
     "off", "unasked", "locked", "dismissed", "composing", "selection", "inside", "deleting",
-    "waiting", "tables",
+    "waiting", "tables", "busy",
 ]  # fmt: skip
 
 

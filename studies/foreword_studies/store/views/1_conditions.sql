@@ -36,3 +36,12 @@ WITH logs AS (
 SELECT id, document_id, participant_id, position, task,
     coalesce(condition, conditions ->> 0) AS condition
 FROM with_condition(logs) JOIN task_runs USING (document_id);
+
+CREATE VIEW shortfalls AS
+WITH short AS (
+    SELECT id, document_id, sent_at, segment, caret, coalesce(shortfall, 'unavailable') AS kind
+    FROM answers WHERE shortfall IS NOT NULL OR choice = 'failed'
+)
+SELECT id, document_id, participant_id, position, task,
+    coalesce(condition, conditions ->> 0) AS condition, sent_at, segment, caret, kind
+FROM with_condition(short) JOIN task_runs USING (document_id);
