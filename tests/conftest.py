@@ -17,8 +17,18 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOWEST_FIRST = ("tests/test_packaging.py", "tests/browser/", "tests/studies/", "tests/server/")
+SLOWEST_FIRST = (
+    "tests/test_packaging.py",
+    "tests/faults/",
+    "tests/browser/",
+    "tests/studies/",
+    "tests/server/",
+)
 """Workers take whole files in this order, so that none is left alone with a long one."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="Run each fault at its full count.")
 
 
 def pytest_configure():

@@ -7,7 +7,6 @@ from typing import get_args
 
 import msgspec
 
-from foreword import limits
 from foreword.configuring import as_text
 from foreword.editing import protocol
 from foreword.editing.provenance import ORIGIN_BY_CAUSE
@@ -47,14 +46,12 @@ def test_every_assist_key_is_documented():
     assert set(Assist.__struct_fields__) <= quoted_words(page("assist.md"))
 
 
-def test_every_message_field_and_limit_is_documented():
+def test_every_message_and_field_is_documented():
     messages = [*get_args(protocol.Incoming), *get_args(protocol.Outgoing)]
     names = {message.__struct_config__.tag for message in messages}
     names |= {field.name for shape in messages for field in msgspec.structs.fields(shape)}
     names |= {*ORIGIN_BY_CAUSE, *get_args(protocol.ErrorCode)}
     assert names - quoted_words(page("protocol.md")) == set()
-    for name in filter(str.isupper, vars(limits)):
-        assert f"{getattr(limits, name):,}" in page("protocol.md"), name
 
 
 def test_every_column_is_documented_under_its_table(server):

@@ -105,7 +105,7 @@ class ModelPool:
     def card(self, name: str) -> Card | None:
         """That of the model as it is installed now."""
         if name in self.trained and name not in self._trained_cards:
-            with suppress(OSError, msgspec.DecodeError):  # Loading it will say what is wrong.
+            with suppress(OSError, ModelError):  # Loading it will say what is wrong.
                 self._trained_cards[name] = Card.read(self.trained[name])
         return (self._trained_cards if is_trained(name) else self._take_stock().cards).get(name)
 
@@ -203,7 +203,7 @@ class ModelPool:
         try:
             if not self._has(name):
                 await self._install(name, pairs)
-            if (card := Card.read(self.folder(name))).name != name:
+            if (card := Card.read(self.folder(name), name)).name != name:
                 raise ModelError(f"{name} is installed as {card.name}. Use that name.")
             self.unready[name] = Status("loading")
             outcome = await asyncio.to_thread(Model.load, self.folder(name), self._scheduler)

@@ -2,8 +2,11 @@
 
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
+from foreword.steady_clock import SteadyClock
+
+steady = SteadyClock()
 EPOCH = datetime(1970, 1, 1)
 RUNS_ON = timedelta(milliseconds=50)
 """A rehearsal loads the server far more than people do, and that must cost it no virtual time."""
@@ -34,7 +37,12 @@ def now() -> datetime:
 
 def real_now() -> datetime:
     """In UTC and without a zone, so that a query's answer does not depend on where it runs."""
-    return datetime.now(UTC).replace(tzinfo=None)
+    return EPOCH + timedelta(seconds=steady.now())
+
+
+def certain_now() -> datetime:
+    """For what cannot be taken back. It is at least this late, even if a recent jump was wrong."""
+    return EPOCH + timedelta(seconds=steady.certain())
 
 
 def to_milliseconds(time: datetime) -> float:

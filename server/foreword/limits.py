@@ -1,4 +1,4 @@
-"""Every limit on what a client may send. docs/protocol.md lists them."""
+"""Every limit on what a client may send. docs/security.md lists them."""
 
 MESSAGE_BYTES = 2 * 1024 * 1024
 FRAME_BYTES = 8 * 1024 * 1024

@@ -27,7 +27,8 @@ class Queue(list):
 @pytest.fixture
 def wait(monkeypatch):
     times = [real_now()]
-    monkeypatch.setattr(directory_module, "real_now", lambda: times[-1])
+    for reading in ("real_now", "certain_now"):
+        monkeypatch.setattr(directory_module, reading, lambda: times[-1])
     return lambda **span: times.append(times[-1] + timedelta(**span))
 
 

@@ -1,5 +1,6 @@
 """What has gone wrong on other study platforms, at the moment that it matters most."""
 
+import re
 import sys
 
 import psutil
@@ -74,3 +75,23 @@ def test_the_deadline_holds_in_a_hidden_tab_whose_timers_stand_still(context, se
     query = """SELECT segments.text, events.text, epoch(ended_at - began_at)
         FROM segments, assignments, events WHERE type = 'late' AND cause IS NOT NULL"""
     assert server.sql(query, study) == [["", "Too late.", 6]]
+
+
+def test_the_time_left_is_the_servers_when_the_browsers_clock_is_set(context, server):
+    context.add_init_script("{ const { now } = Date; Date.now = () => now() + (window.by ?? 0) }")
+    study, page = begin(context, server, minutes=10)
+    for hours in (5, -5):
+        with page.expect_response(page.url):
+            page.evaluate(f"window.by = {hours * 3_600_000}")
+        page.keyboard.type("a")
+        expect(page.locator("#clock")).to_have_text(re.compile(r"^([5-9]:\d\d|10:00)$"))
+    finish_task(page)
+    expect(page.locator("#code")).to_have_text("DONE1")
+    assert server.sql("SELECT text FROM segments", study) == [["aa"]]
+
+
+def test_a_task_ends_on_time_after_a_sleep(context, server):
+    """The page's own clock stands still, and its wall clock goes on."""
+    context.add_init_script("performance.now = () => 0")
+    _, page = begin(context, server, minutes=0.05)
+    expect(page.locator("#code")).to_have_text("DONE1")

@@ -1,14 +1,9 @@
-"""What survives a crash, a full disk and an upgrade, and what a deletion erases."""
+"""What survives a crash and an upgrade, and what a deletion erases."""
 
-import random
 import shutil
-import sys
-from contextlib import suppress
 
 import duckdb
-import psutil
 import pytest
-from websockets.exceptions import ConnectionClosed
 
 from foreword.errors import StorageError
 from foreword.store import schema
@@ -16,25 +11,6 @@ from foreword_models.words import first_word
 from tests.support.client import Client
 from tests.support.models import T5
 from tests.support.server import Server, eventually
-
-
-def test_text_sent_around_kills_arrives_once(own_server):
-    server, chance = own_server, random.Random(1)
-    document, text = server.create(mode="off"), "".join(chance.choices("abc 😀", k=6000))
-    client_id, acknowledged = None, 0
-    for limit in (700, 2600, 4100, len(text)):
-        with Client(server, document, client_id, revision=0) as client, suppress(ConnectionClosed):
-            client_id = client.id
-            assert client.state["seq"] >= acknowledged
-            assert client.state["segments"][0]["text"] == text[: client.state["seq"]]
-            for at in range(max(0, acknowledged - 5), limit):
-                client.edit(at, text[at], seq=at + 1)
-            wanted = limit if limit == len(text) else limit - 600
-            acknowledged = client.wait(lambda ack, n=wanted: ack["seq"] >= n, type="ack")["seq"]
-            server.kill()
-        server.start()
-    assert server.runs(document) == [("human", text)]
-    assert server.sql("SELECT count(*), count(DISTINCT seq) FROM events") == [[len(text)] * 2]
 
 
 def test_a_suggestion_lost_in_a_crash_is_still_the_models(own_server, tmp_path):
@@ -59,24 +35,6 @@ def test_a_suggestion_lost_in_a_crash_is_still_the_models(own_server, tmp_path):
     assert server.sql(f"SELECT text FROM suggestions WHERE id = '{answer['id']}'") == [
         [answer["text"]]
     ]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="Limits another process's file size")
-def test_a_full_disk_acknowledges_nothing_until_there_is_room(own_server):
-    server = own_server
-    document = server.create(mode="off")
-    with Client(server, document) as client:
-        unlimited = server.process.rlimit(psutil.RLIMIT_FSIZE)
-        server.process.rlimit(psutil.RLIMIT_FSIZE, (4096, unlimited[1]))
-        client.edit(0, "kept " * 2000)
-        assert client.wait(type="error")["code"] == "storage"
-        assert not [message for message in client.unread if message["type"] == "ack"]
-        server.process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
-        client.acknowledged()
-    server.kill()
-    server.start()
-    assert server.runs(document) == [("human", "kept " * 2000)]
-    assert server.sql("SELECT count(*) FROM events") == [[1]]
 
 
 @pytest.mark.parametrize("crash", [False, True])

@@ -166,7 +166,7 @@ def test_retention_erases_in_batches_whatever_goes_wrong_in_another_study(within
         last_due = sound.people["second"].joined_at + timedelta(days=30)
         assert last_due <= sound.card.next_erasure < last_due + timedelta(hours=1)
         for module in (leaving, studies):
-            monkeypatch.setattr(module, "real_now", lambda: real_now() + timedelta(days=31))
+            monkeypatch.setattr(module, "certain_now", lambda: real_now() + timedelta(days=30.5))
         sweeper = asyncio.create_task(services.annex.sweep())
         while sound.card.next_erasure and not sweeper.done():
             await asyncio.sleep(0.01)

@@ -138,11 +138,13 @@ class Server:
                 paths = [path for path in (self.data / folder).rglob("*") if not path.is_dir()]
                 return any(text.encode() in path.read_bytes() for path in paths)
 
-    def replayed(self, document):
+    def replayed(self, document, study=None):
         """Each segment's text and origins, from the log alone and by none of Foreword's code."""
         rows = self.sql(
             f"""SELECT segment, start_offset, end_offset, text, origins, removed FROM events
-            WHERE document_id = '{document}' AND type IN ('edit', 'accept', 'import') ORDER BY id"""
+            WHERE document_id = '{document}' AND type IN ('edit', 'accept', 'import')
+            ORDER BY id""",
+            study,
         )
         segments = {}
         for segment, start, end, text, origins, removed in rows:

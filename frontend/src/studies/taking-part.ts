@@ -29,7 +29,8 @@ form?.addEventListener("submit", async (event) => {
 });
 
 if (isGate) form?.requestSubmit();
-if (form?.dataset.kind === "break") countDown(Number(form.dataset.wait), (left) => enable(!left));
+if (form?.dataset.kind === "break")
+  countDown(Number(form.dataset.wait), "seconds_to_wait", (left) => enable(!left));
 // The page that the Back button restores may be one that has been completed.
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 

@@ -42,7 +42,7 @@ for (const id of ["#handing-in", "#instructions"])
 element("#sheet").addEventListener("keydown", () => finish.disabled || say(""));
 
 if (clock) {
-  countDown(Number(clock.dataset.left), (left) => {
+  countDown(Number(clock.dataset.left), "seconds_left", (left) => {
     if (left <= WARNING_SECONDS && !clock.classList.contains("late")) {
       clock.classList.add("late");
       announce("Less than a minute is left.");

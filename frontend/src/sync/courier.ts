@@ -53,6 +53,7 @@ const STOPS: Record<number, Standing> = {
   [GONE]: "gone",
   [HALTED]: "halted",
 };
+const MOST_PATIENCE = 32;
 const CLOCK_MS = 60_000;
 const WORTH_SAVING = ["edit", "accept", "confirm", "join", "split", "assist", "flag", "keep"];
 
@@ -67,6 +68,8 @@ export class Courier {
   #line: Line | null = null;
   #lastWorthSaving = 0;
   #clockDue = 0;
+  /** It grows until all is saved, or a long paste on a slow link would be cut off for ever. */
+  #patience = 1;
 
   constructor(documentId: string, socketPath: string, outbox: Outbox, listener: Listener) {
     this.#socketPath = socketPath;
@@ -124,13 +127,14 @@ export class Courier {
         client: backlog.client,
         revision: backlog.revision < 0 ? null : backlog.revision,
       };
-      const line: Line = new Line(this.#socketPath, hello, (message) => {
+      const line: Line = new Line(this.#socketPath, hello, this.#patience, (message) => {
         failures = 0;
         ending ??= this.#receive(message, backlog, line);
         if (ending) line.close();
       });
       const code = await line.closed;
       this.#line = null;
+      if (line.fellSilent) this.#patience = Math.min(2 * this.#patience, MOST_PATIENCE);
       const stop = STOPS[code];
       if (stop) ending = "stopped";
       if (code === GONE) await this.#outbox.erase(this.#documentId);
@@ -205,6 +209,7 @@ export class Courier {
 
   #acknowledged(seq: number, backlog: Backlog): Ending | undefined {
     backlog.events = backlog.events.filter((event) => event.seq > seq);
+    if (!backlog.events.length) this.#patience = 1;
     this.#outbox.acknowledge(this.#documentId, backlog.client, seq);
     if (backlog !== this.#own) return backlog.events.length ? undefined : "delivered";
     this.#listener.standing(this.hasUnsavedText ? "saving" : "saved");

@@ -9,22 +9,26 @@ const LOST = 1006;
 export class Line {
   /** Settles with the close code. */
   readonly closed: Promise<number>;
+  /** It opened, and was then given up. That may be no more than a long message on a slow link. */
+  fellSilent = false;
   readonly #socket: WebSocket;
   #finish: (code: number) => void = () => {};
 
   constructor(
     path: string,
     hello: { client: string; revision: number | null },
+    patience: number,
     onMessage: (message: ServerMessage) => void,
   ) {
     const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
     this.#socket = socket;
     // After a sleep or a change of network, a dead socket can look open for minutes.
     let missed = 0;
-    const heartbeat = setInterval(
-      () => (missed++ < MISSED_PINGS ? this.ping() : this.close()),
-      PING_MS,
-    );
+    const heartbeat = setInterval(() => {
+      if (missed++ < MISSED_PINGS * patience) return this.ping();
+      this.fellSilent = socket.readyState === WebSocket.OPEN;
+      this.close();
+    }, PING_MS);
     this.closed = new Promise((resolve) => {
       this.#finish = (code) => {
         clearInterval(heartbeat);

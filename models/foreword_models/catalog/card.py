@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from foreword_models.catalog import checksums
 from foreword_models.catalog.language_tags import closest, variety
 from foreword_models.errors import ModelError
 
@@ -32,11 +33,18 @@ class Card(msgspec.Struct, frozen=True):
     """Those that a speech model transcribes: `pt`."""
 
     @classmethod
-    def read(cls, folder: Path) -> "Card":
-        return msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=cls)
+    def read(cls, folder: Path, name: str = "") -> "Card":
+        """`name` is for the message, if the card cannot tell it."""
+        checksums.verify(folder, name, only=CARD_FILE)
+        try:
+            return msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=cls)
+        except (msgspec.DecodeError, UnicodeError):
+            raise checksums.damage(folder, name, CARD_FILE) from None
 
     def write(self, folder: Path) -> None:
+        """The model's other files must be in place."""
         (folder / CARD_FILE).write_bytes(msgspec.json.encode(self))
+        checksums.seal(folder)
 
     @property
     def pairs(self) -> str:

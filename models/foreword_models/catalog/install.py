@@ -15,7 +15,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from foreword_models.catalog import opus
+from foreword_models.catalog import checksums, opus
 from foreword_models.catalog.card import Card
 from foreword_models.catalog.shelf import Shelf
 from foreword_models.errors import HubRefusalError, ModelError
@@ -37,7 +37,9 @@ def install(
     bench = shelf.workbench(name)
     bench.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{bench}.lock"):
-        if not shelf.has(name):
+        if shelf.has(name):
+            checksums.verify(shelf.folder(name), name)
+        else:
             source, converted = folder or bench / "download", bench / "converted"
             shutil.rmtree(converted, ignore_errors=True)
             try:

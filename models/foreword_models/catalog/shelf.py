@@ -2,13 +2,13 @@
 
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from foreword_models.assist import MODEL_NAME
 from foreword_models.catalog.card import CARD_FILE, Card
+from foreword_models.catalog.checksums import CHECKSUMS_FILE
 from foreword_models.errors import ModelError
 
 REFUSED = "+refused"  # No model's name has a plus.
@@ -30,15 +30,24 @@ class Shelf:
         return self.root / ".unfinished" / self.folder(name).name
 
     def has(self, name: str) -> bool:
-        return (self.folder(name) / CARD_FILE).is_file()
+        return any((self.folder(name) / file).is_file() for file in (CARD_FILE, CHECKSUMS_FILE))
 
     def cards(self) -> list[Card]:
         """A damaged one is left out, so that it fails only the documents that ask for it."""
         cards = []
         for path in sorted(self.root.glob(f"*/{CARD_FILE}")):
-            with suppress(msgspec.DecodeError, OSError):
+            with suppress(ModelError, OSError):
                 cards.append(Card.read(path.parent))
         return cards
+
+    def damage(self) -> Iterator[str]:
+        """What is wrong with each that `cards` leaves out."""
+        for folder in sorted(self.root.glob("*/")):
+            try:
+                with suppress(OSError):
+                    Card.read(folder)
+            except ModelError as error:
+                yield str(error)
 
     def remove(self, name: str) -> None:
         if not self.has(name):
@@ -64,7 +73,9 @@ class Shelf:
 
     def refusals(self) -> dict[str, str]:
         """The models that the hub has refused, each with what it said."""
-        notes = (path.read_text("utf-8") for path in sorted(self.root.glob(f"*{REFUSED}")))
+        notes = (
+            path.read_text("utf-8", "replace") for path in sorted(self.root.glob(f"*{REFUSED}"))
+        )
         return dict(note.partition("\n")[::2] for note in notes)
 
     def note_refusal(self, name: str, problem: str) -> None:

@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 
 from foreword_models.engines.device import QUICK, loader, on_host
 from foreword_models.engines.engine import read_config
+from foreword_models.catalog import checksums
 
 BATCH_TOKENS = 1024
 Vectors = NDArray[np.float32]
@@ -21,6 +22,7 @@ Vectors = NDArray[np.float32]
 
 class Embedder:
     def __init__(self, folder: Path, **options: Any) -> None:
+        checksums.verify(folder)
         ctranslate2.set_log_level(logging.ERROR)
         config = read_config(folder)
         load = partial(ctranslate2.Encoder, str(folder))

@@ -6,6 +6,7 @@ from typing import Any
 
 import ctranslate2
 
+from foreword_models.catalog import checksums
 from foreword_models.catalog.card import Card
 from foreword_models.engines.engine import Engine
 from foreword_models.engines.generator import GeneratorEngine
@@ -18,6 +19,7 @@ def load_engine(folder: Path, card: Card, workers: int = 1, **options: Any) -> E
         raise ModelError(f"{card.name} transcribes speech in studies, and suggests no text.")
     if card.kind == "embedding":
         raise ModelError(f"{card.name} groups remarks by meaning in studies, and suggests no text.")
+    checksums.verify(folder, card.name)
     ctranslate2.set_log_level(logging.ERROR)
     engine = TranslatorEngine if card.kind == "translation" else GeneratorEngine
     return engine(folder, card, workers, **options)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from foreword_models.engines.device import QUICK, loader
+from foreword_models.catalog import checksums
 
 MAX_TOKENS = 224
 """Whisper writes at most half of its context."""
@@ -38,6 +39,7 @@ def _hear_silence(model: Any) -> None:
 
 class WhisperEngine:
     def __init__(self, folder: Path, **options: Any) -> None:
+        checksums.verify(folder)
         ctranslate2.set_log_level(logging.ERROR)
         load = partial(ctranslate2.models.Whisper, str(folder))
         self._model, _ = loader(load, _hear_silence, QUICK, **options)

@@ -9,7 +9,7 @@ from functools import partial
 from foreword.accounts.keys import Keys
 from foreword.accounts.presence import Dismissal, Presence
 from foreword.accounts.records import FIRST_OWNER, OWNER, Account, Credential, Kind, Role
-from foreword.clock import real_now
+from foreword.clock import certain_now, real_now
 from foreword.errors import BadInputError, NotFoundError
 from foreword.store import accounts
 from foreword.store.writer import Writer
@@ -21,6 +21,7 @@ LIFETIMES: dict[Kind, timedelta] = {
     "link": timedelta(minutes=15),
 }
 NOTE_USE_EVERY = timedelta(hours=1)
+LEEWAY = timedelta(minutes=1)
 SERVERS_TOKEN = "server"
 """The id of the one that `foreword token` prints."""
 
@@ -77,7 +78,14 @@ class Directory:
     ) -> tuple[Credential, str]:
         """With its secret, which is kept nowhere."""
         self.get(made_by)
-        self.revoke([each for each in self._credentials.values() if not _is_live(each)])
+        # Others' browsers stay, so that a start with a wrong date does not lock everybody out.
+        own = (
+            c
+            for c in self._credentials.values()
+            if c.kind != "browser" or c.account_id == account_id
+        )
+        certain = certain_now()
+        self.revoke([each for each in own if each.expires_at and each.expires_at <= certain])
         secret, now = "fw_" * (kind == "token") + secrets.token_hex(24), real_now()
         expires_at = now + LIFETIMES[kind] if kind in LIFETIMES else None
         facts = (kind, _digest(secret), account_id, made_by, name, role)
@@ -88,7 +96,7 @@ class Directory:
     def note_use(self, credential: Credential) -> bool:
         """Whether it was worth noting. That prolongs a browser's life."""
         now = real_now()
-        if credential.used_at and now - credential.used_at < NOTE_USE_EVERY:
+        if credential.used_at and abs(now - credential.used_at) < NOTE_USE_EVERY:
             return False
         expires_at = credential.expires_at and now + LIFETIMES[credential.kind]
         self._keep(credential._replace(used_at=now, expires_at=expires_at))
@@ -128,4 +136,9 @@ def _digest(secret: str) -> str:
 
 
 def _is_live(credential: Credential) -> bool:
-    return credential.expires_at is None or real_now() < credential.expires_at
+    """If the clock has jumped, a browser has the benefit of the doubt, and a link does not."""
+    if credential.expires_at is None:
+        return True
+    if credential.kind == "browser":
+        return certain_now() < credential.expires_at
+    return timedelta() < credential.expires_at - real_now() < LIFETIMES[credential.kind] + LEEWAY

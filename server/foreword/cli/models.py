@@ -23,6 +23,8 @@ def list_models() -> None:
     for card in shelf.cards():
         size = shelf.size(card.name) / 1e6
         click.echo(f"{card.name}\t{card.kind}\t{card.pairs or '-'}\t{size:.0f} MB")
+    for problem in shelf.damage():
+        click.echo(problem, err=True)
     for name, problem in shelf.refusals().items():
         click.echo(f"{problem} To try again: foreword models add {name}", err=True)
     if not shelf.cards():

@@ -1,4 +1,4 @@
-"""How much a team may share and say. docs/team.md lists these."""
+"""How much a team may share and say. docs/security.md lists these."""
 
 SHARES = 2000
 SHARES_A_MEMBER = 200

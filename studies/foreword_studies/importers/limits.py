@@ -1,4 +1,4 @@
-"""What one import may hold. docs/importing.md lists each."""
+"""What one import may hold. docs/security.md lists each."""
 
 UPLOAD_BYTES = 2**30
 UNPACKED_BYTES = 4 * 2**30

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from foreword.accounts import write_private
-from foreword.clock import VirtualClock, virtual_clock
+from foreword.clock import VirtualClock, steady, virtual_clock
 from foreword.errors import NotFoundError
 from foreword.services import Services
 from foreword_studies.design.study import Study
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 CARD_FILE = "study.json"
 PREVIEW = "~preview"
+STEADY_SECONDS = 600
+"""For so long after a participant has done something, the time does not jump."""
 NOBODY = "This link leads to nobody. If you withdrew, your data is erased."
 
 
@@ -43,6 +45,8 @@ class Card(Struct):
     began_with_ratings: bool = False
     trained_models: list[str] = []
     """Those that any of its versions names."""
+    overdue_since: datetime | None = None
+    """When an erasure was found to be so long overdue that the date may be wrong."""
 
 
 def alias_of(home: Services, study_id: str) -> str:
@@ -147,6 +151,7 @@ class Fieldwork:
     async def see(self, participant_id: str, for_seconds: float = 0) -> None:
         """They have done something, or have been told to wait for so long."""
         self._seen_at[participant_id] = time.monotonic() + for_seconds
+        steady.hold(for_seconds + STEADY_SECONDS)
         if self.people[participant_id].status == "abandoned":
             async with self.lock:
                 if (person := self.people[participant_id]).status == "abandoned":

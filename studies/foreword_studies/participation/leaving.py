@@ -1,18 +1,21 @@
 """Dropping out, withdrawing, and the end of the retention period."""
 
 import asyncio
+import logging
 import shutil
 from datetime import datetime, timedelta
 
 from msgspec import structs
 
-from foreword.clock import real_now
+from foreword.clock import certain_now
 from foreword_studies.participation.fieldwork import Fieldwork
 from foreword_studies.speech.transcribing import Transcriber
 from foreword_studies.store import people
 from foreword_studies.store.records import ERASED
 from foreword_studies.store.tables import Participant, Status
 
+logger = logging.getLogger(__name__)
+LONG_OVERDUE, SECOND_THOUGHTS = timedelta(days=1), timedelta(minutes=30)
 BATCH = timedelta(minutes=30)
 """Those whose time ends within so long of one another share one rewriting of the database."""
 
@@ -54,17 +57,35 @@ async def erase_simulated(fieldwork: Fieldwork, transcriber: Transcriber) -> Non
 
 async def expire(fieldwork: Fieldwork, transcriber: Transcriber) -> None:
     """Also completes a withdrawal that a crash or a full disk cut short."""
-    for person in list(fieldwork.people.values()):
-        if (due := _kept_until(fieldwork, person)) and due <= real_now():
-            await _erase(fieldwork, person, "expired")
+    now, doubted_at = certain_now(), fieldwork.card.overdue_since
+    ended = [
+        (due, person)
+        for person in fieldwork.people.values()
+        if (due := _kept_until(fieldwork, person)) and due <= now
+    ]
+    # The server was off for long, or it started with a wrong date, which may yet be put right.
+    if any(now - due > LONG_OVERDUE for due, _ in ended):
+        if doubted_at is None or doubted_at > now:
+            logger.warning(
+                "The study %s is long past its retention, if today is %s. If it is not, put the "
+                "clock right or stop the server within 30 minutes, or its people are erased.",
+                *(fieldwork.id, now.date()),
+            )
+            await _wipe(fieldwork, transcriber)
+            return fieldwork.change_card(overdue_since=now)
+        if now - doubted_at < SECOND_THOUGHTS:
+            return None
+    for _, person in ended:
+        await _erase(fieldwork, person, "expired")
     await _wipe(fieldwork, transcriber)
+    return fieldwork.change_card(overdue_since=None)
 
 
 async def _erase(fieldwork: Fieldwork, person: Participant, status: Status) -> None:
     services = fieldwork.services
     remains = Participant(person.id, person.label, person.simulated, person.version, status)
     async with fieldwork.lock, fieldwork.rating_lock:
-        fieldwork.plan_erasure(real_now() + timedelta(seconds=30))
+        fieldwork.plan_erasure(certain_now() + timedelta(seconds=30))
         document_ids = await services.writer.run(people.document_ids, person.id)
         async with services.open_documents.withheld(document_ids):
             project_ids = await services.writer.run(people.erase, remains)
@@ -100,4 +121,6 @@ def _kept_until(fieldwork: Fieldwork, person: Participant) -> datetime | None:
     if person.is_imported:
         return None
     days = fieldwork.study_of(person).retention_days
-    return person.joined_at and person.joined_at + timedelta(days=days)
+    # Nobody joined before their version was added, whatever a clock that was behind has said.
+    added_at = fieldwork.versions[person.version].added_at
+    return person.joined_at and max(person.joined_at, added_at) + timedelta(days=days)

@@ -12,7 +12,7 @@ from shutil import rmtree
 import msgspec
 
 from foreword.accounts import Account
-from foreword.clock import real_now
+from foreword.clock import certain_now
 from foreword.errors import BadInputError, NotFoundError, StorageError
 from foreword.services import Services
 from foreword.trained.keeper import FOLDER as TRAINED_FOLDER
@@ -194,7 +194,7 @@ class Studies:
                 try:
                     if card.id not in self._open and (self._folder / card.id / UNFINISHED).exists():
                         await self.public(card.id)
-                    if card.next_erasure and card.next_erasure <= real_now():
+                    if card.next_erasure and card.next_erasure <= certain_now():
                         await leaving.expire(await self.public(card.id), self.transcriber)
                     if fieldwork := self._open.get(card.id):
                         await leaving.note_absences(fieldwork)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from msgspec import structs
 
 from foreword import jobs, library
-from foreword.clock import now, real_now
+from foreword.clock import now, real_now, steady
 from foreword.editing.imposing import forget_habits, impose
 from foreword.errors import BadInputError
 from foreword.library import NewDocument
@@ -48,6 +48,7 @@ async def begin(fieldwork: Fieldwork, person: Participant, run: Run) -> Run:
     facts = await _facts(fieldwork, run, assist, resets)
     await impose(services, person.id, document_id, assist, "start", False, **facts)
     began, minutes = now(), study.tasks[run.task].minutes
+    steady.hold(60 * (minutes or 0))
     deadline = began + timedelta(minutes=minutes) if minutes else None
     return structs.replace(run, document_id=document_id, began_at=began, deadline=deadline)
 

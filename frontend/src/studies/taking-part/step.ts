@@ -15,6 +15,7 @@ export const LEAVING = "foreword:leaving";
 export const STAYING = "foreword:staying";
 
 const RETRY_MS = 2000;
+const JUMP_MS = 1000;
 const UNREACHABLE = "The server did not answer. Trying again.";
 
 export function say(message: string): void {
@@ -59,18 +60,41 @@ async function send(body: URLSearchParams): Promise<Held | null> {
   return null;
 }
 
-/** Goes by the wall clock too, since a page's own stands still while the machine sleeps. */
-export function countDown(seconds: number, tick: (left: number) => void): void {
-  const [began, beganOnWall] = [performance.now(), Date.now()];
+/**
+ * A page's own clock stands still while the machine sleeps. To the page that looks just like a wall
+ * clock that has been set, so when the two part, the server is asked for its `fact` again.
+ */
+export function countDown(
+  seconds: number,
+  fact: "seconds_left" | "seconds_to_wait",
+  tick: (left: number) => void,
+): void {
+  const skew = () => Date.now() - performance.now();
+  let [end, knownSkew, isAsking] = [performance.now() + seconds * 1000, skew(), false];
   const timer = setInterval(check, 250);
   check();
 
+  async function ask(): Promise<void> {
+    isAsking = true;
+    const asked = skew();
+    const options = {
+      headers: { Accept: "application/json" },
+      signal: AbortSignal.timeout(10_000),
+    };
+    const facts = await fetch(location.pathname, options)
+      .then((response) => (response.ok ? response.json() : null))
+      .catch(() => null);
+    if (facts) [end, knownSkew] = [performance.now() + (facts[fact] ?? 0) * 1000, asked];
+    else await sleep(RETRY_MS);
+    isAsking = false;
+  }
+
   function check(): void {
-    const passed = Math.max(performance.now() - began, Date.now() - beganOnWall) / 1000;
-    const left = Math.max(0, Math.ceil(seconds - passed));
+    if (!isAsking && Math.abs(skew() - knownSkew) > JUMP_MS) void ask();
+    const left = Math.max(0, Math.ceil((end - performance.now()) / 1000));
     const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     if (element("#clock").textContent !== text) element("#clock").textContent = text;
-    if (passed >= seconds) clearInterval(timer);
+    if (!left) clearInterval(timer);
     tick(left);
   }
 }

@@ -59,4 +59,4 @@ class Waits:
 def _left(milliseconds: int, since: datetime, now: datetime) -> int:
     if not milliseconds:
         return 0
-    return max(0, math.ceil(milliseconds - (now - since).total_seconds() * 1000))
+    return max(0, math.ceil(milliseconds - abs(now - since).total_seconds() * 1000))

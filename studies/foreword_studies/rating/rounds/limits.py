@@ -1,4 +1,4 @@
-"""The bounds of a round. docs/rating.md states them."""
+"""The bounds of a round. docs/security.md states them."""
 
 ITEMS = 100_000
 PAIRS = 300_000

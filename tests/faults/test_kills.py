@@ -1,0 +1,33 @@
+"""One SIGKILL at each kind of moment. `python run.py benchmark kills` makes a hundred."""
+
+import random
+import sys
+
+import duckdb
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Sends signals")
+
+
+def test_no_kill_loses_or_doubles_an_acknowledged_event_and_either_would_be_seen(tmp_path):
+    from tests.faults.kills import MOMENTS, Ordeal
+
+    with Ordeal(tmp_path, random.Random(1)) as server:
+        for moment in MOMENTS:
+            server.live_until(moment)
+        server.check()
+
+        server.stop()
+        with duckdb.connect(server.data / "foreword.duckdb") as db:
+            db.execute("INSERT INTO events SELECT * REPLACE (-id AS id) FROM events LIMIT 1")
+        with pytest.raises(AssertionError, match="not what was sent"):
+            server.check()
+
+        typist = server.typists[0]
+        typist.press()
+        typist.listen(120)
+        server.kill()
+        typist.disconnect()
+        (server.data / "foreword.duckdb.wal").unlink()
+        with pytest.raises(AssertionError, match="Lost: 3 events"):
+            server.check()
