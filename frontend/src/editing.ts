@@ -51,6 +51,7 @@ const desk = layout instanceof Desk ? layout : null;
 export const courier = new Courier(documentId, sheet.dataset.socket ?? "", outbox, {
   opened,
   closed,
+  segments: () => surface.manuscript.segments,
   imposed: takeUp,
   suggestion: (message) => {
     if (message.busy) showBusy();

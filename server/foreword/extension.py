@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import click
 
 if TYPE_CHECKING:
     from foreword.accounts import Account
+    from foreword.backups.ledger import Line
+    from foreword.backups.since import Since
     from foreword.services import Services
     from foreword.store.workshop import Connection
 
@@ -30,6 +32,23 @@ class Annex(Protocol):
 
     async def heading(self, account: "Account", name: str) -> dict[str, Any]:
         """For a page about that database: a template as `heading`, and what it needs."""
+
+    async def copy(self, name: str, target: Path) -> None:
+        """For a backup: the live rows of the database in the folder of that name."""
+
+
+class Keeping(NamedTuple):
+    """The extension's part of the data folder."""
+
+    folder_name: str
+    """Under this, each of its databases has a folder."""
+    other_names: tuple[str, ...]
+    folders: Callable[[Path], list[Path]]
+    """Those of its databases that last, given the data folder."""
+    withdrawals: Callable[[Path], list["Line"]]
+    """What those that can still be read know of the ledger's lines."""
+    leave_out: Callable[["Services", "Since"], Awaitable[None]]
+    """In a restored folder."""
 
 
 async def _derive_nothing(services: "Services", person: str, tables: frozenset[str]) -> None:
@@ -51,6 +70,7 @@ class Extension:
     views: str
     tables: Sequence[str]
     """Those that queries may see."""
+    keeping: Keeping
     derived_tables: Sequence[str] = ()
     """Those of them that are worked out from one document at a time, and go when it does. The
     first has one row for each `document_id`, which changes whenever its rows in the others do."""

@@ -9,13 +9,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
 from foreword.accounts import Account, Keys, removal
 from foreword.accounts.directory import Directory
+from foreword.backups.holding import held_for_use
+from foreword.backups.layout import DATABASE
+from foreword.backups.ledger import Ledger
+from foreword.backups.swapping import warn_of_former_contents
 from foreword.editing.assisting.habits import OpenHabits
 from foreword.editing.open_documents import OpenDocuments
-from foreword.errors import FolderBusyError, StorageError
+from foreword.errors import StorageError
 from foreword.extension import Annex, extension
 from foreword.mirror import Mirror
 from foreword.queries import Queries, Turns
@@ -48,7 +50,8 @@ class Services:
     def __init__(self, settings: Settings, folder: Path, home: "Services | None" = None) -> None:
         self.settings, self.folder, self._home = settings, folder, home
         self.keys = Keys(folder, settings.token)
-        database = Database(folder / "foreword.duckdb")
+        self.ledger = Ledger(settings.data, self.keys)
+        database = Database(folder / DATABASE)
         self.writer = Writer(database)
         self.directory: Directory = home.directory if home else Directory(self.writer, self.keys)
         self.open_documents = OpenDocuments(self.writer)
@@ -86,6 +89,7 @@ class Services:
         await self.writer.run(collections.recover)
         await self.trained.start()
         if self._home is None:
+            self.ledger.begin()
             await self.directory.load()
             is_anything_shared = await self.writer.run(collections.any_shares)
             self.has_team = len(self.directory.accounts) > 1 or is_anything_shared
@@ -153,6 +157,7 @@ class Services:
         await self.writer.erase_deleted()
         self._mirror.warm_again()
         await self.trained.erased()
+        await asyncio.to_thread(self.ledger.flush)
 
     async def close(self) -> None:
         if self._eraser:
@@ -167,16 +172,8 @@ class Services:
 
 @asynccontextmanager
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
-    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # DuckDB's own lock lapses while the file is being rewritten.
-    lock = FileLock(settings.data / "lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise FolderBusyError(
-            f"Another Foreword is using {settings.data}. Stop it, or set FOREWORD_DATA."
-        ) from None
-    try:
+    with held_for_use(settings.data):
+        warn_of_former_contents(settings.data)
         services = Services(settings, settings.data)
         try:
             await services.start()
@@ -184,5 +181,3 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                 yield services
         finally:
             await services.close()
-    finally:
-        lock.release()

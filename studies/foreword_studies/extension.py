@@ -4,14 +4,17 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from foreword.extension import Annex, Extension
+from foreword.extension import Annex, Extension, Keeping
 from foreword_studies.commands import study
+from foreword_studies.participation import folders
 from foreword_studies.rating.command import aggregate
 from foreword_studies.statistics.command import fit
 from foreword_studies.store.schema import DERIVED_TABLES, MIGRATIONS, SHOWN_TABLES, VIEWS
 from foreword_studies.training.command import train
 
 if TYPE_CHECKING:
+    from foreword.backups.ledger import Line
+    from foreword.backups.since import Since
     from foreword.services import Services
     from foreword.store.workshop import Connection
     from foreword_studies.participation.studies import Studies
@@ -62,6 +65,18 @@ def _complete(db: "Connection", stored_view: str) -> None:
         complete(db)
 
 
+def _withdrawals(data: Path) -> list["Line"]:
+    from foreword_studies.participation.restoring import withdrawals
+
+    return withdrawals(data)
+
+
+async def _leave_out(home: "Services", since: "Since") -> None:
+    from foreword_studies.participation.restoring import leave_out
+
+    await leave_out(home, since)
+
+
 EXTENSION = Extension(
     [study, fit, aggregate, train],
     {STUDY_PATHS: _routes, TRAINING_PATHS: _training_routes, TEACHING_PATHS: _teaching_routes},
@@ -70,6 +85,7 @@ EXTENSION = Extension(
     MIGRATIONS,
     VIEWS,
     SHOWN_TABLES,
+    Keeping(folders.STUDIES, ("general-text",), folders.lasting, _withdrawals, _leave_out),
     DERIVED_TABLES,
     _derive,
     _complete,

@@ -15,6 +15,7 @@ AUTHOR = "the account whose thing it is, and no owner"
 EXPERIMENTER = "experimenters and owners"
 MAKER = "the study's experimenter, and owners"
 OWNER = "owners"
+OPERATOR = "a command on the server's machine, and no account"
 SHARER = "the account that shares it"
 SHARER_OR_OWNER = "the account that shares it, and owners"
 COMMENTER = "the comment's author, and owners"
@@ -59,6 +60,7 @@ TABLE = [
     Row(OWNER, "GET /api/invitations"),
     Row(OWNER, "POST /api/invitations"),
     Row(OWNER, "DELETE /api/invitations/{invitation}"),
+    Row(OPERATOR, "POST /api/backup-copies"),
     # Models and tables
     Row(EXPERIMENTER, "GET /models"),
     Row(EXPERIMENTER, "GET /models/list"),

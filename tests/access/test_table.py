@@ -27,6 +27,7 @@ OUTCOMES = {
     table.EXPERIMENTER: (401,        401,           403,      LET_IN,      LET_IN,  LET_IN),
     table.MAKER:        (401,        401,           403,      404,         LET_IN,  LET_IN),
     table.OWNER:        (401,        401,           403,      403,         LET_IN,  403),
+    table.OPERATOR:     (401,        401,           403,      403,         403,     403),
     table.SHARER:       (401,        401,           403,      403,         403,     LET_IN),
     table.SHARER_OR_OWNER: (401,     401,           403,      403,         LET_IN,  LET_IN),
     table.COMMENTER:    (401,        401,           404,      404,         LET_IN,  LET_IN),

@@ -9,6 +9,7 @@ from tests.benchmarks import (
     allocation,
     asking,
     batching,
+    backups,
     big_log,
     calibration,
     checks,
@@ -60,6 +61,7 @@ from tests.benchmarks import (
 )
 
 COMMANDS = [
+    backups.backups,
     big_log.big_log,
     large_study.large_study,
     checks.checks,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Cause, ClientEvent, Draft } from "../../frontend/src/sync/protocol.ts";
-import { salvage } from "../../frontend/src/sync/salvage.ts";
+import { missingFrom, salvage } from "../../frontend/src/sync/salvage.ts";
 import { History } from "../../frontend/src/text/history.ts";
 import { type Held, type Intent, Manuscript } from "../../frontend/src/text/manuscript.ts";
 import type { Segment } from "../../frontend/src/text/segment.ts";
@@ -117,4 +117,11 @@ test("what is salvaged is exactly the new text that survived, in order", () => {
     const { segment, events } = scribble(seed, "0123456789".repeat(3), () => {});
     assert.equal(salvage(events).join(""), segment.text.replace(/\d/g, ""));
   }
+});
+
+test("what a restored server lacks is offered in whole lines, and nothing else", () => {
+  const texts = (...all: string[]) => all.map((text, id) => ({ id, text }));
+  const theirs = texts("a\nb\nc", "same", "a\na", "gone\nhere");
+  const ours = texts("a\nb!\nnew\nc", "same", "a\na\na", "here", "split off");
+  assert.deepEqual(missingFrom(theirs, ours), ["b!\nnew", "a", "split off"]);
 });

@@ -88,4 +88,4 @@ def test_migrations_run_once_each_and_whole():
     schema.migrate(db, later)
     assert db.execute("SELECT name, colour FROM projects").fetchall() == [("Kept", None)]
     with pytest.raises(StorageError, match="Upgrade Foreword"):
-        schema.migrate(db)
+        schema.bring_up_to_date(db)

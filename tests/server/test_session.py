@@ -85,6 +85,11 @@ def test_shared_case(case):
     assert driver.state == (case["text"], case["origins"])
 
 
+def test_a_client_from_after_a_restored_backup_is_in_conflict():
+    with pytest.raises(RefusedError, match="Another client"):
+        Driver(revision=1).type(0, "a")
+
+
 def test_a_duplicate_is_dropped_and_a_gap_is_refused():
     driver = Driver()
     driver.type(0, "a")

@@ -19,7 +19,7 @@ import {
   type Suggestion,
   TAKEN_OVER,
 } from "./protocol.ts";
-import { salvage } from "./salvage.ts";
+import { missingFrom, salvage } from "./salvage.ts";
 
 export type Standing =
   | "connecting"
@@ -37,6 +37,8 @@ export interface Listener {
   opened(state: State): void;
   /** The page must take no more input until it is opened again. */
   closed(): void;
+  /** The text as this page has it. */
+  segments(): { id: number; text: string }[];
   imposed(assist: Assist): void;
   suggestion(message: Suggestion): void;
   explanation(message: Explanation): void;
@@ -70,6 +72,8 @@ export class Courier {
   #clockDue = 0;
   /** It grows until all is saved, or a long paste on a slow link would be cut off for ever. */
   #patience = 1;
+  /** What this page has and a server that was restored from a backup lacks. */
+  #lost: string[] | null = null;
 
   constructor(documentId: string, socketPath: string, outbox: Outbox, listener: Listener) {
     this.#socketPath = socketPath;
@@ -148,7 +152,8 @@ export class Courier {
     // After a takeover the outbox still has the events, and the next page delivers them.
     if (ending === "stopped" && this.#outbox.durable) return ending;
     this.#own = null;
-    const texts = salvage(backlog.events);
+    const texts = this.#lost ?? salvage(backlog.events);
+    this.#lost = null;
     const undelivered = { documentId: this.#documentId, client: backlog.client, texts };
     if (texts.length) this.#listener.undelivered(undelivered);
     if (ending === "refused") await this.#outbox.giveUp(undelivered);
@@ -195,6 +200,9 @@ export class Courier {
       this.#own = Object.assign(backlog, { revision: state.revision, seq: 0 });
       this.#lastWorthSaving = 0;
       this.#listener.opened(state);
+    } else if (backlog === this.#own && state.seq < this.#own.seq - backlog.events.length) {
+      this.#lost = missingFrom(state.segments, this.#listener.segments());
+      return "refused";
     }
     const ending = this.#acknowledged(state.seq, backlog);
     if (ending || state.conflict) return ending ?? "refused";

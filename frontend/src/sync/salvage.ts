@@ -26,3 +26,20 @@ export function salvage(events: ClientEvent[]): string[] {
   }
   return stretches.map(({ characters }) => characters.join("")).filter((text) => text.trim());
 }
+
+type Text = { id: number; text: string };
+
+/** Of each segment that differs, the lines from the first that differs to the last. */
+export function missingFrom(theirs: Text[], ours: Text[]): string[] {
+  const kept = new Map(theirs.map(({ id, text }) => [id, text]));
+  return ours
+    .map(({ id, text }) => {
+      const [lines, old] = [text.split("\n"), (kept.get(id) ?? "").split("\n")];
+      const most = Math.min(lines.length, old.length);
+      let [head, tail] = [0, 0];
+      while (head < most && lines[head] === old[head]) head++;
+      while (head + tail < most && lines.at(-1 - tail) === old.at(-1 - tail)) tail++;
+      return lines.slice(head, lines.length - tail).join("\n");
+    })
+    .filter((text) => text.trim());
+}

@@ -10,6 +10,7 @@ from foreword.accounts.keys import Keys
 from foreword.accounts.presence import Dismissal, Presence
 from foreword.accounts.records import FIRST_OWNER, OWNER, Account, Credential, Kind, Role
 from foreword.clock import certain_now, real_now
+from foreword.backups import ledger
 from foreword.errors import BadInputError, NotFoundError
 from foreword.store import accounts
 from foreword.store.writer import Writer
@@ -33,6 +34,7 @@ class Directory:
 
     def __init__(self, writer: Writer, keys: Keys) -> None:
         self._writer, self.keys = writer, keys
+        self._ledger = ledger.Ledger(keys.folder, keys)
         self.presence = Presence()
         self.accounts = {OWNER: FIRST_OWNER}
         self._credentials: dict[str, Credential] = {}
@@ -58,7 +60,12 @@ class Directory:
         self.accounts[account.id] = account
         self._writer.defer(partial(accounts.put, record=account))
 
+    def note(self, kind: ledger.Kind, *ids: str) -> None:
+        """In the ledger, which has it by the time that the change is `saved`."""
+        self._writer.defer(lambda _: self._ledger.note(kind, *ids))
+
     def strike_off(self, account_id: str) -> None:
+        self.note("account", account_id)
         del self.accounts[account_id]
         self._writer.defer(partial(accounts.mark_removed, account_id=account_id))
 
@@ -103,6 +110,7 @@ class Directory:
         return True
 
     def revoke(self, credentials: Iterable[Credential], why: Dismissal = "revoked") -> None:
+        revoked: list[str] = []
         for credential in list(credentials):
             if credential.id == SERVERS_TOKEN:
                 self._replace_servers_token()
@@ -110,6 +118,9 @@ class Directory:
                 self._writer.defer(partial(accounts.revoke, credential_id=credential.id))
             del self._credentials[credential.digest]
             self.presence.dismiss(why, credential_id=credential.id)
+            revoked += [credential.digest] * _is_live(credential)
+        if revoked:
+            self.note("credential", *revoked)
 
     def _keep(self, credential: Credential) -> None:
         self._credentials[credential.digest] = credential

@@ -14,7 +14,7 @@ class Keys:
     """What is derived from the folder's secret, which stays out of the database."""
 
     def __init__(self, data: Path, api_token: str = "") -> None:
-        self._path, self.given_token = data / "secret.json", api_token
+        self.folder, self._path, self.given_token = data, data / "secret.json", api_token
         if not self._path.exists():
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_private(self._path, json.dumps({"secret": secrets.token_hex(32)}))
@@ -61,3 +61,13 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(descriptor)
     unfinished.replace(path)
+
+
+def sync_folder(folder: Path) -> None:
+    """So that the names in it outlast a power cut. Windows needs no telling."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

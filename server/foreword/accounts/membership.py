@@ -78,6 +78,7 @@ def change_role(directory: Directory, by: Account, person: Account, role: Role) 
     _check_is_managed(by, person)
     if role != person.role:
         directory.put(person._replace(role=role))
+        directory.note("role", f"{person.id} {role}")
         # Whatever they handed out as an owner could be their own way back.
         directory.revoke(each for each in _links_by(directory, person) if each.kind != "link")
         directory.presence.dismiss("role", account_id=person.id)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from foreword import configuring
+from foreword.cli.backups import backup, restore
 from foreword.cli.models import models
 from foreword.cli.people import people
 from foreword.cli.probe import probe
@@ -18,7 +19,7 @@ from foreword.settings import Settings
 from foreword_models.errors import ModelError
 
 
-@click.group(commands=[models, people, probe, sql, tables, *extension().commands])
+@click.group(commands=[backup, models, people, probe, restore, sql, tables, *extension().commands])
 @click.version_option(package_name="foreword")
 @setting_flags(shown=("data", "models"))
 def foreword(**flags: Any) -> None:

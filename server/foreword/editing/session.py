@@ -40,8 +40,9 @@ class Session:
         self.document = document
         self.client = hello.client
         self.provenance = Provenance(document.revision)
-        self._conflict = hello.revision is not None and document.changed_by_others(
-            hello.client, hello.revision
+        self._conflict = hello.revision is not None and (
+            hello.revision > document.revision  # An earlier state has been restored.
+            or document.changed_by_others(hello.client, hello.revision)
         )
 
     @property

@@ -12,7 +12,7 @@ import psutil
 from duckdb import DuckDBPyConnection
 
 from foreword.store import rewriting
-from foreword.store.schema import bring_up_to_date
+from foreword.store.migrating import open_up_to_date
 
 NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 USUAL_MEMORY = "128MB"
@@ -28,6 +28,11 @@ def literal(text: Path | str) -> str:
 
 def is_erasure_due(db: DuckDBPyConnection) -> bool:
     return db.execute("SELECT erasure_due FROM meta").fetchall()[0][0] is not False
+
+
+def _connect(path: Path) -> DuckDBPyConnection:
+    # Replaying DuckDB's own log after a crash may need more than the usual memory.
+    return duckdb.connect(path, config={"threads": "1", **NO_EXTENSIONS})
 
 
 class Database:
@@ -47,9 +52,7 @@ class Database:
             return connection
         with self._in_use:
             if self._connection is None:
-                # Replaying DuckDB's own log after a crash may need more than the usual memory.
-                connection = duckdb.connect(self.path, config={"threads": "1", **NO_EXTENSIONS})
-                bring_up_to_date(connection)
+                connection = open_up_to_date(self.path, self._fresh, _connect)
                 with suppress(duckdb.Error):
                     connection.execute(f"SET memory_limit = '{USUAL_MEMORY}'")
                 self._connection = connection

@@ -58,6 +58,14 @@ def given_by(db: DuckDBPyConnection, owner: str) -> list[str]:
     return [id for (id,) in db.execute(query, [owner]).fetchall()]
 
 
+def with_ledger_ids(db: DuckDBPyConnection) -> list[tuple[str, str, str]]:
+    """Owner, project and id. A consent that is given again has a new id."""
+    query = (
+        "SELECT owner, project_id, project_id || ' ' || epoch_us(given_at) FROM training_consents"
+    )
+    return db.execute(query).fetchall()
+
+
 def give(db: DuckDBPyConnection, owner: str, project_id: str) -> None:
     if projects.get(db, owner, project_id).id not in given_by(db, owner):
         row = [owner, project_id, real_now()]

@@ -12,6 +12,7 @@ from foreword import languages, limits
 from foreword.services import Services
 from foreword.web import (
     account,
+    backups,
     collection,
     documents_api,
     editor,
@@ -44,6 +45,7 @@ def create_app(services: Services) -> Litestar:
         sign_in,
         account,
         people,
+        backups,
         home,
         collection,
         editor,

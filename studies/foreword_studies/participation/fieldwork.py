@@ -15,6 +15,7 @@ from foreword.clock import VirtualClock, steady, virtual_clock
 from foreword.errors import NotFoundError
 from foreword.services import Services
 from foreword_studies.design.study import Study
+from foreword_studies.participation.folders import CARD_FILE
 from foreword_studies.participation.itinerary import Stop, itinerary
 from foreword_studies.store import records
 from foreword_studies.store.records import Record
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from foreword_studies.participation.sitting import Sitting
     from foreword_studies.rating.rounds.panel import Panel
 
-CARD_FILE = "study.json"
 PREVIEW = "~preview"
 STEADY_SECONDS = 600
 """For so long after a participant has done something, the time does not jump."""
@@ -47,6 +47,11 @@ class Card(Struct):
     """Those that any of its versions names."""
     overdue_since: datetime | None = None
     """When an erasure was found to be so long overdue that the date may be wrong."""
+
+    @staticmethod
+    def read(folder: Path) -> "Card":
+        card = msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=Card)
+        return structs.replace(card, id=folder.name)
 
 
 def alias_of(home: Services, study_id: str) -> str:

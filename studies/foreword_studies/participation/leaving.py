@@ -44,15 +44,20 @@ async def note_departure(fieldwork: Fieldwork, participant_id: str) -> None:
 
 async def withdraw(fieldwork: Fieldwork, transcriber: Transcriber, participant_id: str) -> None:
     """By the time that this returns, no file holds anything of theirs."""
-    await _erase(fieldwork, fieldwork.people[participant_id], "withdrawn")
+    await asyncio.to_thread(fieldwork.services.ledger.note, "participant", participant_id)
+    await erase_withdrawn(fieldwork, transcriber, [participant_id])
+
+
+async def erase_withdrawn(fieldwork: Fieldwork, transcriber: Transcriber, ids: list[str]) -> None:
+    for id in ids:
+        await _erase(fieldwork, fieldwork.people[id], "withdrawn")
     await _wipe(fieldwork, transcriber)
 
 
 async def erase_simulated(fieldwork: Fieldwork, transcriber: Transcriber) -> None:
-    for person in list(fieldwork.people.values()):
-        if person.simulated and person.status not in ERASED:
-            await _erase(fieldwork, person, "withdrawn")
-    await _wipe(fieldwork, transcriber)
+    simulated = (each for each in fieldwork.people.values() if each.simulated)
+    ids = [person.id for person in simulated if person.status not in ERASED]
+    await erase_withdrawn(fieldwork, transcriber, ids)
 
 
 async def expire(fieldwork: Fieldwork, transcriber: Transcriber) -> None:

@@ -9,24 +9,23 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from shutil import rmtree
 
-import msgspec
-
 from foreword.accounts import Account
 from foreword.clock import certain_now
+from foreword.backups.layout import DATABASE
 from foreword.errors import BadInputError, NotFoundError, StorageError
 from foreword.services import Services
+from foreword.store import copying
 from foreword.trained.keeper import FOLDER as TRAINED_FOLDER
 from foreword_studies.design.reading import Loaded
 from foreword_studies.measures.deriving import Deriver
 from foreword_studies.participation import leaving, versions
-from foreword_studies.participation.fieldwork import CARD_FILE, PREVIEW, Card, Fieldwork, alias_of
+from foreword_studies.participation.fieldwork import PREVIEW, Card, Fieldwork, alias_of
+from foreword_studies.participation.folders import CARD_FILE, DELETED, STUDIES
 from foreword_studies.speech.archive import UNFINISHED
 from foreword_studies.speech.transcribing import Transcriber
 
 logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 5
-DELETED = "~deleted"
-"""A folder gets this name before it is emptied, so that a crash leaves no part of a study."""
 IMPORTED_NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,47}"
 NAME_RULE = (
     "A study's name has up to 48 letters (A to Z), digits, hyphens, underscores and full stops, "
@@ -36,7 +35,7 @@ NAME_RULE = (
 
 class Studies:
     def __init__(self, home: Services) -> None:
-        self._home, self._folder = home, home.settings.data / "studies"
+        self._home, self._folder = home, home.settings.data / STUDIES
         self.transcriber = Transcriber(home)
         self.deriver = Deriver()
         self._open: dict[str, Fieldwork] = {}
@@ -46,8 +45,7 @@ class Studies:
             if folder.name.endswith(DELETED):
                 rmtree(folder, ignore_errors=True)
             elif (folder / CARD_FILE).exists():
-                card = msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=Card)
-                self._cards[folder.name] = msgspec.structs.replace(card, id=folder.name)
+                self._cards[folder.name] = Card.read(folder)
                 for preview in list(folder.glob(f"{PREVIEW}*")):
                     rmtree(preview, ignore_errors=True)
 
@@ -91,6 +89,16 @@ class Studies:
 
     async def heading(self, account: Account, name: str) -> dict[str, object]:
         return {"heading": "studies/study_bar.html", "fieldwork": await self.of(account, name)}
+
+    async def copy(self, name: str, target: Path) -> None:
+        """A study that is closed stays so, or a backup would bring them all into memory."""
+        async with self._changing:
+            if (fieldwork := self._open.get(name)) is None:
+                if name not in self._cards:
+                    raise NotFoundError(f"There is no study {name[:100]}.")
+                await asyncio.to_thread(copying.copy_closed, self._folder / name / DATABASE, target)
+                return
+        await fieldwork.services.writer.read(copying.copy_rows, target)
 
     async def add(self, account: Account, loaded: Loaded) -> Fieldwork:
         models = await versions.pin_models(self._home, account, loaded.study)
@@ -169,8 +177,10 @@ class Studies:
     async def delete(self, fieldwork: Fieldwork) -> None:
         async with self._changing:
             self._cards.pop(fieldwork.id, None)
+            await asyncio.to_thread(fieldwork.services.ledger.note, "study", "")
             for id in (fieldwork.id + PREVIEW, fieldwork.id):
                 await self._discard(id)
+            await asyncio.to_thread(fieldwork.services.ledger.flush)
 
     async def open_trainers(self) -> None:
         """Their models may be named anywhere, and a crash may have left some to be erased."""

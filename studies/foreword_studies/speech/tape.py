@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foreword.accounts.keys import sync_folder
 from foreword_models.speech import FRAME, SAMPLE_RATE, from_pcm
 
 SAMPLE_BYTES, HEADER_BYTES = 2, 44
@@ -60,10 +61,6 @@ def write(path: Path, sample: int, pcm: bytes) -> None:
         file.truncate()
         file.flush()
         os.fsync(file.fileno())
-    if not sample and os.name == "posix":  # Its name, and those of the folders made for it.
+    if not sample:  # Its name, and those of the folders made for it.
         for folder in path.parents[:3]:
-            descriptor = os.open(folder, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+            sync_folder(folder)

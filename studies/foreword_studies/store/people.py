@@ -1,8 +1,12 @@
 """What concerns all of one participant's rows."""
 
-from duckdb import DuckDBPyConnection
+from contextlib import suppress
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection, Error
 
 from foreword.store import documents, projects, retiring
+from foreword.store.copying import read_only
 from foreword_studies.store import analysed, rounds
 from foreword_studies.store.coding import agreement
 from foreword_studies.store.records import put
@@ -48,3 +52,11 @@ def pasted_share(db: DuckDBPyConnection, participant_id: str) -> float:
         [participant_id],
     ).fetchall()
     return float(share or 0)
+
+
+def withdrawn_in(file: Path) -> list[str]:
+    """For a database that nobody has open. Empty if it cannot be read."""
+    with suppress(Error), read_only(file) as db:
+        query = "SELECT id FROM participants WHERE status = 'withdrawn' AND NOT simulated"
+        return [id for (id,) in db.execute(query).fetchall()]
+    return []

@@ -126,6 +126,11 @@ def delete(db: DuckDBPyConnection, round_id: str) -> None:
     _forget_derived(db, round_id)
 
 
+def ledger_id(rater: Rater, key: RaterKey | None) -> str:
+    """An erased rater's name may go to another after a restart, but their key does not."""
+    return f"{rater.round_id} {key.key if key else rater.rater}"
+
+
 def erase_rater(db: DuckDBPyConnection, round_id: str, rater: str) -> None:
     for table in _tables_with(db, {"round_id", "rater"}):
         db.execute(f"DELETE FROM {table} WHERE round_id = ? AND rater = ?", [round_id, rater])

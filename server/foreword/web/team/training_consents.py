@@ -37,6 +37,9 @@ async def give(request: Asking, project_id: FromPath[str]) -> Response[None]:
 @delete(CONSENTS + "/{project_id:str}", status_code=200)
 async def withdraw(request: Asking, project_id: FromPath[str]) -> Response[None]:
     services = services_of(request)
+    for *whose, id in await services.writer.run(training_consents.with_ledger_ids):
+        if whose == [request.user, project_id]:
+            services.directory.note("consent", id)
     await services.writer.run(training_consents.withdraw, request.user, project_id)
     services.erase_soon()
     await services.trained.erased()

@@ -1,5 +1,6 @@
 """What an experimenter does to a round that exists."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -131,7 +132,9 @@ async def _change_answers(panel: Panel, *items: Item) -> None:
 @in_turn
 async def _forget_rater(panel: Panel, rater: str) -> None:
     services = panel.fieldwork.services
-    await services.writer.run(rounds.erase_rater, panel.round.id, panel.rater(rater).rater)
+    id = rounds.ledger_id(panel.rater(rater), panel.keys.get(rater))
+    await asyncio.to_thread(services.ledger.note, "rater", id)
+    await services.writer.run(rounds.erase_rater, panel.round.id, rater)
     services.erase_soon()
     services.queries.forget()
     await panel.reload()
@@ -140,6 +143,7 @@ async def _forget_rater(panel: Panel, rater: str) -> None:
 @in_turn
 async def _forget_round(panel: Panel) -> None:
     services = panel.fieldwork.services
+    await asyncio.to_thread(services.ledger.note, "round", panel.round.id)
     await services.writer.run(rounds.delete, panel.round.id)
     services.erase_soon()
     services.queries.forget()
