@@ -32,6 +32,8 @@ EXTRAS = {
     "benchmark": ["benchmark"],
     "train": ["train"],
 }
+SYSTEM_PROGRAMS = ("chromium", "chromium-headless-shell", "nats-server")
+"""Most tests are quicker in Chromium's headless shell."""
 TEST_WORKERS = min((os.cpu_count() or 1) + 2, 8)
 """Tests also wait, so a few more workers than cores keep those busy. Each loads the models."""
 
@@ -58,8 +60,8 @@ def install(extras: list[str]) -> None:
 
 
 def fetch_system_browser() -> bool:
-    """Whether the system has a Chromium. Most tests are quicker in its headless shell."""
-    lacking = [name for name in ("chromium", "chromium-headless-shell") if not shutil.which(name)]
+    """Whether the system has a Chromium. Debian's other programs for the tests come with it."""
+    lacking = [name for name in SYSTEM_PROGRAMS if not shutil.which(name)]
     if lacking and os.name != "nt" and os.geteuid() == 0 and shutil.which("apt-get"):
         subprocess.call(["apt-get", "update", "-qq"])
         for name in lacking:

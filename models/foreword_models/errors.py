@@ -15,5 +15,9 @@ class HubRefusalError(ModelError):
         self.status = status
 
 
+class NoWorkerError(ModelError):
+    """The model runs only on workers, and none has it just now."""
+
+
 class TooMuchTextError(ModelError):
     """A request is past a stated limit. The message says which, for the person to read."""

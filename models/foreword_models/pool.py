@@ -4,7 +4,7 @@ import asyncio
 import logging
 import subprocess
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,14 +30,17 @@ MAX_KEPT = 4
 
 
 class ModelPool:
-    def __init__(self, shelf: Shelf, workers: int) -> None:
-        self.shelf = shelf
+    def __init__(
+        self, shelf: Shelf, workers: int, load: Callable[[Path, Scheduler], Model] | None = None
+    ) -> None:
+        """`load` may put a model on other machines. It is never given a trained one."""
+        self.shelf, self._load = shelf, load
         self.unready: dict[str, Status] = {}
         """The models that are being prepared, or whose preparation has failed."""
         self.trained: Mapping[str, Path] = {}
         """The folders of those on offer. Whoever names one has checked who may use it."""
         self._trained_cards: dict[str, Card] = {}
-        self._scheduler = Scheduler(workers)
+        self.scheduler = Scheduler(workers)
         self._tasks: dict[str, asyncio.Task[Model | ModelError]] = {}
         self._loaded: WeakValueDictionary[str, Model] = WeakValueDictionary()
         self._kept: deque[Model] = deque(maxlen=MAX_KEPT)
@@ -170,7 +173,7 @@ class ModelPool:
         for installer in list(self._installers.values()):
             installer.kill()
         await asyncio.gather(*self._tasks.values())
-        await asyncio.to_thread(self._scheduler.close)
+        await asyncio.to_thread(self.scheduler.close)
         for model in list(self._loaded.values()):
             model.engine.close()
 
@@ -206,7 +209,8 @@ class ModelPool:
             if (card := Card.read(self.folder(name), name)).name != name:
                 raise ModelError(f"{name} is installed as {card.name}. Use that name.")
             self.unready[name] = Status("loading")
-            outcome = await asyncio.to_thread(Model.load, self.folder(name), self._scheduler)
+            load = self._load if self._load and not is_trained(name) else Model.load
+            outcome = await asyncio.to_thread(load, self.folder(name), self.scheduler)
             self.folder(name)  # Raises if it was retired while it loaded.
         except Exception as error:  # Damaged files fail in the readers of several libraries.
             page = "its training page" if is_trained(name) else "the models page"

@@ -9,7 +9,7 @@ import psutil
 
 def child_command(module: str, *arguments: str) -> list[str]:
     """`-P` keeps files in the working folder from standing in for modules."""
-    return [sys.executable, "-P", "-m", module, *arguments]
+    return [sys.executable, "-P", "-m", "foreword_models.child", module, *arguments]
 
 
 def lower_priority(pid: int | None = None) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
@@ -17,7 +16,7 @@ from foreword.backups.ledger import Ledger
 from foreword.backups.swapping import warn_of_former_contents
 from foreword.editing.assisting.habits import OpenHabits
 from foreword.editing.open_documents import OpenDocuments
-from foreword.errors import StorageError
+from foreword.errors import BadInputError, StorageError
 from foreword.extension import Annex, extension
 from foreword.mirror import Mirror
 from foreword.queries import Queries, Turns
@@ -35,6 +34,8 @@ from foreword_models.engines import device
 from foreword_models.pool import ModelPool
 
 if TYPE_CHECKING:
+    from foreword.editing.connection import Connection
+    from foreword.remote.fleet import Fleet
     from foreword.sharing.team import Team
 
 logger = logging.getLogger(__name__)
@@ -49,6 +50,7 @@ class Services:
 
     def __init__(self, settings: Settings, folder: Path, home: "Services | None" = None) -> None:
         self.settings, self.folder, self._home = settings, folder, home
+        self.fleet: Fleet | None = home.fleet if home else _fleet(settings)
         self.keys = Keys(folder, settings.token)
         self.ledger = Ledger(settings.data, self.keys)
         database = Database(folder / DATABASE)
@@ -60,11 +62,11 @@ class Services:
         self._mirror = Mirror(database, self.writer, self.open_documents, settings.query_threads)
         self.queries = Queries(settings, self._mirror, self._turns, self._derive)
         self.cabinet = Cabinet(self.writer, self.open_documents)
-        self.shortfalls = Counter[str]()
-        """Answers that were less than they should be, by kind. Those of `home` are of all."""
+        self.connections: set[Connection] = home.connections if home else set()
         device.prefer(settings.device, settings.compute_type)
+        load = self.fleet.load if self.fleet else None
         self.models: ModelPool = (
-            home.models if home else ModelPool(Shelf(settings.models), settings.workers)
+            home.models if home else ModelPool(Shelf(settings.models), settings.workers, load)
         )
         self.lineup: Lineup = (
             home.lineup if home else Lineup(self.models, settings.trained_in_memory)
@@ -90,6 +92,8 @@ class Services:
         await self.trained.start()
         if self._home is None:
             self.ledger.begin()
+            if self.fleet:
+                self.fleet.start()
             await self.directory.load()
             is_anything_shared = await self.writer.run(collections.any_shares)
             self.has_team = len(self.directory.accounts) > 1 or is_anything_shared
@@ -153,6 +157,8 @@ class Services:
                 await asyncio.sleep(1)
 
     async def _erase_deleted(self) -> None:
+        if self.fleet:
+            self.fleet.forget_text()
         await self._mirror.discard_outdated()
         await self.writer.erase_deleted()
         self._mirror.warm_again()
@@ -165,9 +171,21 @@ class Services:
         await self.trained.close()
         self.cabinet.close()
         if self._home is None:
+            if self.fleet:
+                await self.fleet.close()
             await self.models.close()
         self.open_documents.save_all()
         await self._mirror.close()
+
+
+def _fleet(settings: Settings) -> "Fleet | None":
+    if settings.nats:
+        from foreword.remote.fleet import Fleet
+
+        return Fleet(settings)
+    if not settings.own_inference:
+        raise BadInputError("With own_inference off, only workers suggest. Give --nats URL.")
+    return None
 
 
 @asynccontextmanager

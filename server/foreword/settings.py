@@ -62,20 +62,21 @@ class Settings:
     log_level: Literal["debug", "info", "warning", "error"] = _setting(
         "info", "The least that is logged: debug, info, warning or error."
     )
-    drain_seconds: float = _setting(
-        10.0, "How long a stop waits for sockets and requests under way.", ge=0, le=3600
+    drain_seconds: int = _setting(
+        10, "How long a stop waits for sockets and requests under way.", ge=0, le=3600
     )
-    stop_seconds: float = _setting(60.0, "How long a stop may take in all.", gt=0, le=86_400)
     workers: int = _setting(min(os.cpu_count() or 1, 4), "Model calls at once.", ge=1, le=256)
-    device: str = _setting("auto", "Where models run.", flag=False, pattern="^(auto|cpu|cuda)$")
+    device: Literal["auto", "cpu", "cuda"] = _setting(
+        "auto", "Where models run: cpu, cuda or auto."
+    )
     compute_type: str = _setting(
         "auto",
         "The numbers that models compute in.",
-        flag=False,
         pattern="^(auto|int8|int16|(int8_)?(float32|b?float16))$",
     )
     shed_load: bool = _setting(
-        True, "Under overload, suggestions get shorter and fewer instead of later.", flag=False
+        True,
+        "Under overload, suggestions get shorter and fewer instead of later.",
     )
     query_seconds: float = _setting(30.0, "The time that a SQL query may take.", gt=0)
     query_memory_mb: int = _setting(2048, "The memory that a SQL query may use.", ge=256)
@@ -96,6 +97,22 @@ class Settings:
     )
     train_when_idle: bool = _setting(
         True, "Models are trained only on cores that nothing else wants."
+    )
+    nats: str = _setting("", "The broker's address, such as tls://HOST:4222, for workers.")
+    nats_group: str = _setting(
+        "default", "Sets one server and its workers apart.", pattern=r"^[A-Za-z0-9_-]{1,64}\Z"
+    )
+    nats_user: str = _setting("", "The user at the broker.")
+    nats_password: str = _setting("", "That user's password.", secret=True)
+    nats_token: str = _setting("", "The broker's token.", secret=True)
+    nats_credentials: Path | None = _setting(None, "A .creds or .nk file for the broker.")
+    nats_ca: Path | None = _setting(None, "The authority that signed the broker's certificate.")
+    nats_certificate: Path | None = _setting(None, "A certificate to show to the broker.")
+    nats_key: Path | None = _setting(None, "That certificate's key.")
+    nats_plain_text: bool = _setting(False, "Allows a broker on another machine without TLS.")
+    own_inference: bool = _setting(True, "The server runs models itself too, beside its workers.")
+    worker_timeout_seconds: float = _setting(
+        0.5, "A worker that is silent for so long counts as gone.", ge=0.2, le=600
     )
 
     def __post_init__(self) -> None:

@@ -60,6 +60,7 @@ TABLE = [
     Row(OWNER, "GET /api/invitations"),
     Row(OWNER, "POST /api/invitations"),
     Row(OWNER, "DELETE /api/invitations/{invitation}"),
+    Row(OWNER, "GET /metrics"),
     Row(OPERATOR, "POST /api/backup-copies"),
     # Models and tables
     Row(EXPERIMENTER, "GET /models"),

@@ -8,8 +8,8 @@ from tests.benchmarks import (
     aggregation,
     allocation,
     asking,
-    batching,
     backups,
+    batching,
     big_log,
     calibration,
     checks,
@@ -58,6 +58,7 @@ from tests.benchmarks import (
     training,
     viewpoints,
     watching,
+    workers,
 )
 
 COMMANDS = [
@@ -127,6 +128,8 @@ COMMANDS = [
     rehearsal.rehearsal,
     replay.replay,
     watching.watching,
+    workers.workers,
+    workers.worker_gaps,
     speech.speech,
     lmertest.lmertest,
     false_alarms.false_alarms,

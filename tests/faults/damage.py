@@ -1,6 +1,5 @@
 """What a disk, a copy or a person may do to a model's files."""
 
-import os
 import shutil
 
 

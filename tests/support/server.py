@@ -28,7 +28,7 @@ class Server:
             "FOREWORD_TOKEN": TOKEN,
             "FOREWORD_CONFIG": os.devnull,  # Not the settings of whoever runs the tests.
             "FOREWORD_PRINT_LINK": "always",
-            "FOREWORD_STOP_SECONDS": str(PATIENCE_SECONDS),
+            "FOREWORD_LOG_LEVEL": "debug",
             "FOREWORD_TRANSCRIBE_WHEN_IDLE": "false",  # No core is, while tests run side by side.
             "FOREWORD_TRAIN_WHEN_IDLE": "false",
             "FOREWORD_SHED_LOAD": "false",

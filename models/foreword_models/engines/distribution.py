@@ -33,6 +33,21 @@ class Distribution:
         self.starting_with(b"")
         self.starting_with(b" ")
 
+    @classmethod
+    def restore(
+        cls,
+        vocabulary: Vocabulary,
+        probabilities: Probabilities,
+        joining: Ranking,
+        word_ends: float,
+        rankings: dict[bytes, tuple[float, Ranking]],
+    ) -> "Distribution":
+        """One that was built on another machine."""
+        self = cls.__new__(cls)
+        self._vocabulary, self.probabilities, self._rankings = vocabulary, probabilities, rankings
+        self.joining, self.word_ends = joining, word_ends
+        return self
+
     def starting_with(self, beginning: bytes) -> tuple[float, Ranking]:
         """The probability of all tokens that begin so, and the likeliest of them."""
         if beginning not in self._rankings:

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from foreword_models.catalog import checksums
 from foreword_models.engines.device import QUICK, loader, on_host
 from foreword_models.engines.engine import read_config
-from foreword_models.catalog import checksums
 
 BATCH_TOKENS = 1024
 Vectors = NDArray[np.float32]

@@ -14,11 +14,15 @@ from foreword_models.engines.translator import TranslatorEngine
 from foreword_models.errors import ModelError
 
 
-def load_engine(folder: Path, card: Card, workers: int = 1, **options: Any) -> Engine:
+def check_suggests(card: Card) -> None:
     if card.kind == "speech":
         raise ModelError(f"{card.name} transcribes speech in studies, and suggests no text.")
     if card.kind == "embedding":
         raise ModelError(f"{card.name} groups remarks by meaning in studies, and suggests no text.")
+
+
+def load_engine(folder: Path, card: Card, workers: int = 1, **options: Any) -> Engine:
+    check_suggests(card)
     checksums.verify(folder, card.name)
     ctranslate2.set_log_level(logging.ERROR)
     engine = TranslatorEngine if card.kind == "translation" else GeneratorEngine

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from foreword_models.engines.device import QUICK, loader
 from foreword_models.catalog import checksums
+from foreword_models.engines.device import QUICK, loader
 
 MAX_TOKENS = 224
 """Whisper writes at most half of its context."""

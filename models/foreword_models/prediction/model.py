@@ -27,8 +27,12 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path, scheduler: Scheduler) -> "Model":
-        card = Card.read(folder)
-        engine = load_engine(folder, card, scheduler.workers)
+        engine = load_engine(folder, Card.read(folder), scheduler.workers)
+        return cls.around(engine, folder, scheduler)
+
+    @classmethod
+    def around(cls, engine: Engine, folder: Path, scheduler: Scheduler) -> "Model":
+        card = engine.card
         writes = card.kind == "writing"
         lexicon = Lexicon(folder) if writes else None
         software = (f"{name}:{version(name)}" for name in ("foreword", "ctranslate2"))

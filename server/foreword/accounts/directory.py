@@ -9,8 +9,8 @@ from functools import partial
 from foreword.accounts.keys import Keys
 from foreword.accounts.presence import Dismissal, Presence
 from foreword.accounts.records import FIRST_OWNER, OWNER, Account, Credential, Kind, Role
-from foreword.clock import certain_now, real_now
 from foreword.backups import ledger
+from foreword.clock import certain_now, real_now
 from foreword.errors import BadInputError, NotFoundError
 from foreword.store import accounts
 from foreword.store.writer import Writer

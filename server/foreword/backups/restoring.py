@@ -42,7 +42,11 @@ def restore(
             backup.unpack(unpacked := swapping.place_to_unpack(data))
             _check(unpacked, backup.manifest, file)
             _keep_newer_token(data, unpacked, backup.manifest)
-            asyncio.run(_bring_up_to_date(replace(settings, data=unpacked, token=""), since))
+            asyncio.run(
+                _bring_up_to_date(
+                    replace(settings, data=unpacked, token="", nats="", own_inference=True), since
+                )
+            )
             write_private(unpacked / LEDGER, text_of(since.lines.values()))
             swapping.commit(data, discards)
         finally:

@@ -13,13 +13,16 @@ from foreword.cli.probe import probe
 from foreword.cli.settings import setting_flags, show_settings
 from foreword.cli.sql import sql
 from foreword.cli.tables import tables
+from foreword.cli.worker import worker
 from foreword.errors import ForewordError
 from foreword.extension import extension
 from foreword.settings import Settings
 from foreword_models.errors import ModelError
 
 
-@click.group(commands=[backup, models, people, probe, restore, sql, tables, *extension().commands])
+@click.group(
+    commands=[backup, models, people, probe, restore, sql, tables, worker, *extension().commands]
+)
 @click.version_option(package_name="foreword")
 @setting_flags(shown=("data", "models"))
 def foreword(**flags: Any) -> None:

@@ -36,7 +36,9 @@ MAX_UNSENT_MESSAGES = 64
 TURN_SECONDS = 0.002
 """A client with a backlog lets others run this often."""
 WAIT_SECONDS = 0.1
-NORMAL_CLOSURE, TRY_AGAIN_LATER = 1000, 1013
+NORMAL_CLOSURE, RESTARTING, TRY_AGAIN_LATER = 1000, 1012, 1013
+LAST_CALL_SECONDS = 0.2
+"""At a stop, events that are on their way have so long to arrive."""
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,12 @@ class Connection:
         self._acks = Acknowledger(self._writer, self._unsent.put_nowait)
         self._close_code = NORMAL_CLOSURE
         self._tasks: list[asyncio.Task[None]] = []
+        self._is_draining = False
 
     async def serve(self) -> int:
         """Returns the code to close with."""
         self._tasks = [asyncio.create_task(job()) for job in (self._read, self._send)]
+        self._services.connections.add(self)
         try:
             finished, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in finished:
@@ -83,8 +87,18 @@ class Connection:
         except StorageError:
             return TRY_AGAIN_LATER
         finally:
+            self._services.connections.remove(self)
             self._stop(self._close_code)
         return self._close_code
+
+    async def drain(self) -> None:
+        """Acknowledge all that was taken, and close. The client sends the rest to the next server."""
+        await asyncio.sleep(LAST_CALL_SECONDS)
+        self._is_draining = True
+        while self._session and (self._acks.seq < self._session.last_seq or self._unsent.qsize()):
+            await asyncio.sleep(WAIT_SECONDS / 5)
+        if self._session or self._close_code == NORMAL_CLOSURE:
+            self._stop(RESTARTING)
 
     def _stop(self, code: int) -> None:
         """Nothing reaches the document or the log after this returns."""
@@ -104,6 +118,8 @@ class Connection:
         turn_began = 0.0
         while True:
             frame = await self._transport.receive()
+            if self._is_draining:
+                continue
             began, characters = time.monotonic(), len(frame or "")
             try:
                 characters += await self._handle(protocol.decode(frame))

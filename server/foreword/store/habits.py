@@ -34,9 +34,7 @@ def of_person(db: DuckDBPyConnection, owner: str, but_for: str = "") -> Subjects
     return together(_subjects(experience) for (experience,) in rows)
 
 
-def capture(
-    document_id: str, subjects: Subjects, dismissed: Sequence[Dismissed]
-) -> Batched:
+def capture(document_id: str, subjects: Subjects, dismissed: Sequence[Dismissed]) -> Batched:
     """The change that stores them, unless the document has been deleted by then."""
     stored = {
         name: (e.count, e.curvature.tolist(), e.pull.tolist()) for name, e in subjects.items()

@@ -13,6 +13,7 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from foreword import metrics
 from foreword.errors import StorageError
 from foreword.store import changes
 from foreword.store.changes import Change
@@ -29,6 +30,7 @@ RETRY_SECONDS = 1.0
 MAX_QUEUED_ROWS = 20_000
 """Past this, sockets wait. It is over a second's worth from 500 people."""
 ERASING_ATTEMPTS = 5
+_OF_THE_MACHINE = (OSError, duckdb.IOException, duckdb.OutOfMemoryException, duckdb.FatalException)
 _LAZY_EVENTS = ("keydown", "keyup", "shown", "clock")
 
 P = ParamSpec("P")
@@ -157,6 +159,7 @@ class Writer:
                 await self.commit_now()
                 self._failure = None
             except StorageError as error:
+                metrics.FAILED_COMMITS.inc()
                 if self._failure is None:
                     logger.error("%s", error)
                 self._failure = error
@@ -180,7 +183,8 @@ class Writer:
         entries = self._queue.copy()
         if not entries:
             return
-        with self._database.transaction() as connection:
+        counts = {}
+        with metrics.COMMITS.time(), self._database.transaction() as connection:
             # A commit can reach the disk and still report failure.
             stored = _last_row_id(connection) if self._retrying else 0
             self._retrying = True
@@ -189,9 +193,12 @@ class Writer:
                     (id, *row) for id, target, row in entries if target == table and id > stored
                 ]
                 if rows:
+                    counts[table] = len(rows)
                     with connection.appender(table) as appender:
                         appender.append_rows(rows)
             changes.make(connection, [target for _, target, _ in entries if callable(target)])
+        for table, count in counts.items():
+            metrics.ROWS.labels(table).inc(count)
         self._retrying = False
         self._committed_id = entries[-1][0]  # First, since an empty queue ends the flusher.
         for _ in entries:
@@ -205,6 +212,8 @@ def _as_storage_error() -> Iterator[None]:
     except (duckdb.Error, OSError) as error:
         # Participants read this too, and have no business with the server's folders.
         cause = re.sub(r"""(["'])[^"']*[/\\]""", r"\1", str(error).partition("\n")[0])
+        if not isinstance(error, _OF_THE_MACHINE):
+            cause = type(error).__name__  # Its message may quote a row.
         raise StorageError(f"The database failed ({cause}). Is the disk full?") from error
 
 

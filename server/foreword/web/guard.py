@@ -11,6 +11,7 @@ from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException
 from litestar.types import Message, Receive, Scope, Send
 
+from foreword import metrics
 from foreword.accounts import matches, removal
 from foreword.accounts.presence import Dismissal, Stay
 from foreword.accounts.records import Credential
@@ -22,6 +23,7 @@ from foreword.services import Services
 from foreword.web.editor import CLOSE_SECONDS
 from foreword.web.failures import failure_response
 from foreword.web.late_routes import LateRoutes
+from foreword.web.metrics import PATH as METRICS
 from foreword.web.sign_in import WELCOME, cookie_for
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -65,6 +67,7 @@ class _Reply:
         if message["type"] == "http.response.start":
             message["headers"] = [*self.headers, *message["headers"]]
             self.has_begun = True
+            metrics.RESPONSES.labels(message["status"]).inc()
         await self._send(message)
 
 
@@ -85,7 +88,7 @@ class Guard:
         reply, is_socket = _Reply(scope, send), scope["type"] == ScopeType.WEBSOCKET
         try:
             self._check_place(connection)
-            if f"{scope['path']}/".startswith(self._open):
+            if f"{scope['path']}/".startswith(self._open) or self._is_scraper(connection):
                 return await self._app(scope, receive, send if is_socket else reply.send)
             credential = self._identify(connection)
         except HTTPException as denial:
@@ -145,6 +148,11 @@ class Guard:
             raise _denial(400, "This Host is not served. Set FOREWORD_PUBLIC_URL to allow it.")
         if origin is not None and origin.lower() not in (f"http://{host}", self._public_origin):
             raise _denial(403, "Requests from another Origin are refused.")
+
+    def _is_scraper(self, connection: Connection) -> bool:
+        token = self._services.settings.metrics_token
+        is_asking = bool(token) and connection.scope["path"] == METRICS
+        return is_asking and matches(connection.headers.get("authorization"), f"Bearer {token}")
 
     def _identify(self, connection: Connection) -> Credential:
         headers, scope = connection.headers, connection.scope

@@ -10,8 +10,8 @@ from pathlib import Path
 from shutil import rmtree
 
 from foreword.accounts import Account
-from foreword.clock import certain_now
 from foreword.backups.layout import DATABASE
+from foreword.clock import certain_now
 from foreword.errors import BadInputError, NotFoundError, StorageError
 from foreword.services import Services
 from foreword.store import copying

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
+from foreword import metrics
 from foreword.clock import now
 from foreword.editing import protocol
 from foreword.editing.assisting.acquaintance import Acquaintance
@@ -59,7 +60,7 @@ class Assistant:
         self._chosen_at = self._waiting_since = 0.0
         self._is_in_real_time = not (supervisor and supervisor.is_rehearsal)
         self._may_shed = services.settings.shed_load and self._is_in_real_time
-        self._shortfalls, self._lacks_model = services.home.shortfalls, False
+        self._lacks_model = False
         self._suggester: TagCarrier | None = None
         self._aids: ReadingAids | None = None
         self.reconsider()
@@ -242,13 +243,15 @@ class Assistant:
         if question.hush == "tables":
             answer = replace(answer, shortfall="unavailable")
         if answer.shortfall:
-            self._shortfalls[answer.shortfall] += 1
+            metrics.SHORTFALLS.labels(answer.shortfall).inc()
         model = self._suggester.model if self._suggester and question.request else None
         speaker = (self._stand_in or model) if question.request else None
         signature = speaker.signature if speaker else None
         message, row = self._grey_text.reply(question, answer, signature, now())
         self._deliver(message)
         self._writer.append("answers", row)
+        if answer.done and model and speaker is model and self._is_in_real_time:
+            metrics.ANSWERS.observe(time.monotonic() - self._waiting_since)
         if self._supervisor:
             self._supervisor.hear(row)
         decision = answer.decision

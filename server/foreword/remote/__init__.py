@@ -1,0 +1,1 @@
+"""Inference on other machines, through NATS. Nothing here is imported without `--nats`."""
