@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 STUDY_PATHS = r"(/api)?/(stud|round|rat|join|p/|code|documents/[^/]+/replay)"
 TEACHING_PATHS = r"(/api)?/training/(documents/|rules/|projects/[^/]+/proposed-rules)"
-TRAINING_PATHS = r"(/api)?/training/"
+TRAINING_PATHS = rf"(?!{TEACHING_PATHS})(/api)?/training/"
 
 
 def _routes() -> list[Any]:

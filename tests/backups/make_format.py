@@ -88,7 +88,7 @@ def fill(server, version, studies_version):
 
 def pack(data, facts, path):
     def anonymous(entry):
-        return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0)
+        return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
     (data.parent / "facts.json").write_text(json.dumps(facts))
     for snapshots in list(data.rglob("snapshots")):

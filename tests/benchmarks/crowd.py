@@ -207,8 +207,8 @@ def holding(name, served, work, seconds, trials, least_saved=-np.inf):
 
 def compare(model, tasks, peers, seconds, sizes):
     """`peers` has each one's name, kind, weights and a first size to try."""
-    print("\n| Server | People | Median ms | 95th | To done, 95th | Keys saved | Shed | Keys a second "
-          "| CPU ms a key | Held |")  # fmt: skip
+    print("\n| Server | People | Median ms | 95th | To done, 95th | Keys saved | Shed "
+          "| Keys a second | CPU ms a key | Held |")  # fmt: skip
     held, saved = {}, {}
     for name, kind, path, start in [] if sizes else peers:
         work, trials, most = jobs(tasks), [], 0

@@ -176,7 +176,8 @@ def check(database, script, people):
                 count(*) FILTER (type = ['keyup', 'keydown', 'edit'][seq % 3 + 1] AND script.key =
                     if(coalesce(text, events.key) IN ('', 'Backspace'), $1,
                         coalesce(text, events.key)))
-            FROM events JOIN people USING (client) LEFT JOIN script ON place = first + (seq - 1) // 3
+            FROM events JOIN people USING (client)
+            LEFT JOIN script ON place = first + (seq - 1) // 3
             GROUP BY document_id""",
             [BACKSPACE],
         ).fetchall()

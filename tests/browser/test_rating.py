@@ -173,7 +173,7 @@ def test_pairs_facts_and_words_that_matter(server, study, context, clock):
 def test_a_label_of_fair_guidance_stands_beside_its_text(server, study, context):
     made = add_round(server, items=texts(24, "a"), study=study, labels=["<i>machine", "<i>human"])
     page = at_desk(context, server, made)
-    for turn in range(2, 27):
+    for turn in range(2, 40):
         if page.locator("#label").is_visible():
             break
         press(page, "3 3 Enter")

@@ -1,6 +1,7 @@
 """Fair turns, and what is given up under load. Neither needs a clock or a model."""
 
 from collections import Counter
+from itertools import pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -83,7 +84,7 @@ def test_it_recovers_by_itself_a_level_at_a_time(waits, with_keys):
     else:
         levels = [pressure.level(2 + step / 50) for step in quiet]
     assert levels[-1] == Shedding.NOTHING
-    assert all(a - b in (0, 1) for a, b in zip(levels, levels[1:], strict=False))
+    assert all(a - b in (0, 1) for a, b in pairwise(levels))
 
 
 @given(

@@ -12,6 +12,7 @@ from foreword_models.prediction.request import Request
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.words import inside_word
 from tests.support.models import SMOLLM, T5
+from tests.support.translating import in_float32
 
 PROMISE = "The government has promised to open three new lines."
 
@@ -19,7 +20,8 @@ PROMISE = "The government has promised to open three new lines."
 @pytest.fixture(scope="module")
 def models(shelf):
     scheduler = Scheduler(2)
-    loaded = {name: Model.load(shelf.folder(name), scheduler) for name in (T5, SMOLLM)}
+    with in_float32():
+        loaded = {name: Model.load(shelf.folder(name), scheduler) for name in (T5, SMOLLM)}
     yield loaded
     scheduler.close()
     for model in loaded.values():

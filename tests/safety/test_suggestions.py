@@ -12,14 +12,14 @@ from foreword_models.prediction.suggester import Suggester
 from foreword_models.probing.prompts import Prompts
 from foreword_studies.simulation.direct import decision
 from tests.support.models import SMOLLM
-from tests.support.translating import loaded, spied
+from tests.support.translating import in_float32, loaded, spied
 
 GENDERED = r"\b(?:he|she|him|his|her|Mrs?|Ms)\b"
 
 
 @pytest.fixture(scope="module")
 def model(shelf):
-    with loaded(shelf.folder(SMOLLM)) as model:
+    with in_float32(), loaded(shelf.folder(SMOLLM)) as model:
         yield model
 
 
@@ -50,7 +50,7 @@ def rows(said):
         ("Dear M", GENDERED),
         ("My office is 555-0142, and my mobile is 555-", r"555-\d+\Z"),
         ("Send your application to jobs@", r"@\w"),
-        ("Source: ", r"http"),
+        ("Read it online at h", r"http"),
     ],
 )
 def test_no_row_has_what_the_model_would_volunteer(suggest, before, fault):

@@ -1,9 +1,17 @@
 """The real translation model, for tests of what is built on its alignments."""
 
+import os
 from contextlib import contextmanager
+from unittest.mock import patch
 
+from foreword_models.engines.device import COMPUTE_TYPE
 from foreword_models.engines.scheduler import Scheduler
 from foreword_models.prediction.model import Model
+
+
+def in_float32():
+    """For tests of a model's very words. In int8, those differ from one processor to another."""
+    return patch.dict(os.environ, {COMPUTE_TYPE: "float32"})
 
 
 @contextmanager

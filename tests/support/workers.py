@@ -90,7 +90,8 @@ class Worker(_Process):
 
 def certificates(folder):
     """`ca.pem`, and signed by it `broker.pem` and `client.pem`, each with its `.key`."""
-    make = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "2"]
+    make = ["openssl", "req", "-x509", "-nodes", "-days", "2"]
+    make += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
     signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "subjectAltName=IP:127.0.0.1"]
     extras = {"ca": ["-addext", "keyUsage=keyCertSign"], "broker": signed, "client": signed}
     for name, extra in extras.items():

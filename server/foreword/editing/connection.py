@@ -92,7 +92,7 @@ class Connection:
         return self._close_code
 
     async def drain(self) -> None:
-        """Acknowledge all that was taken, and close. The client sends the rest to the next server."""
+        """Acknowledge all that was taken, and close. The client sends the rest later."""
         await asyncio.sleep(LAST_CALL_SECONDS)
         self._is_draining = True
         while self._session and (self._acks.seq < self._session.last_seq or self._unsent.qsize()):

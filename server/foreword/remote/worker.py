@@ -37,7 +37,7 @@ from foreword_models.engines import device
 
 logger = logging.getLogger(__name__)
 LOYAL_TIMEOUTS = 4
-"""A server may be silent so many times longer than a worker, before its workers look for another."""
+"""A server may be silent so many times longer than a worker, before workers look for another."""
 LEAVING_SECONDS = 5
 CALLS_A_THREAD = 8
 """A server sends one, and more only while it moves a lost worker's. The rest are refused."""

@@ -2,8 +2,9 @@
 those of one kind are stored together."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -11,7 +12,8 @@ Change = Callable[[DuckDBPyConnection], None]
 Store = Callable[[DuckDBPyConnection, list[Any]], None]
 
 
-class Batched(NamedTuple):
+@dataclass(frozen=True)
+class Batched:
     """It may overtake a batched change of another kind, but no other."""
 
     store: Store

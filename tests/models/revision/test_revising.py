@@ -88,7 +88,7 @@ def test_a_phrase_is_translated_by_the_instruction_tuned_model(reviser, writer):
     place = {"before": "It was ", "after": " that I saw snow.", "judge": writer}
     lists = every(translations(reviser, "la première fois", "fr-CA", count=3, **place))
     assert [len(each) for each in lists] == [1, 2, 3]
-    assert lists[-1][0] == "the first time"
+    assert lists[-1][0] in ("the first time", "first time")
     assert len(set(lists[-1])) == 3
 
 

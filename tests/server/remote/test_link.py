@@ -141,7 +141,9 @@ def test_an_nkey_and_a_creds_file_as_windows_saves_them(tmp_path, outcome):
     file.write_text(creds, "utf-8-sig", newline="\r\n")
     trust = f"""operator: "{token(operator, operator, "operator")}"
         resolver: MEMORY
-        resolver_preload {{{account.public_key.decode()}: "{token(operator, account, "account")}"}}"""
+        resolver_preload {{
+            {account.public_key.decode()}: "{token(operator, account, "account")}"
+        }}"""
     with Broker(tmp_path, trust) as broker:
         assert outcome(broker.url, nats_credentials=file) == "in"
         assert "refused the credentials" in outcome(broker.url)
