@@ -32,7 +32,7 @@ EXTRAS = {
     "benchmark": ["benchmark"],
     "train": ["train"],
 }
-SYSTEM_PROGRAMS = ("chromium", "chromium-headless-shell", "nats-server")
+SYSTEM_PROGRAMS = ("chromium", "chromium-headless-shell", "nats-server", "caddy")
 """Most tests are quicker in Chromium's headless shell."""
 TEST_WORKERS = min((os.cpu_count() or 1) + 2, 8)
 """Tests also wait, so a few more workers than cores keep those busy. Each loads the models."""

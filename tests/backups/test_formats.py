@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import struct
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -34,7 +35,6 @@ def test_each_format_has_its_folder():
 @pytest.mark.parametrize("version", KEPT)
 def test_a_folder_of_each_format_opens_whole(version, tmp_path):
     facts = unpack(version, tmp_path)
-    before = {file: tables_of(file) for file in tmp_path.rglob("*.duckdb")}
     with Server(tmp_path / "data", tmp_path / "models") as server:
         assert server.runs(facts["draft"]) == made.RUNS
         [segment] = server.segments(facts["job"])
@@ -54,16 +54,20 @@ def test_a_folder_of_each_format_opens_whole(version, tmp_path):
             assert server.http.get(f"{person}/recordings/1").content[44:] == to_pcm(made.sound())
         with Client(server, facts["draft"], facts["client"]) as client:
             assert client.seq == facts["seq"]
-    for file, old in before.items():
-        new = tables_of(file)
-        assert {key: new[key] for key in old if key[0] != "meta"} == {
-            key: values for key, values in old.items() if key[0] != "meta"
-        }
-        assert (
-            "{}.{}".format(*new["meta", "schema_version"], *new["meta", "extension_version"])
-            == NEWEST
-        )
     assert not list(tmp_path.rglob("rewritten*"))
+
+
+@pytest.mark.parametrize("version", KEPT)
+def test_migrating_keeps_every_value(version, tmp_path):
+    unpack(version, tmp_path)
+    for file in list(tmp_path.rglob("*.duckdb")):
+        old = {key: values for key, values in tables_of(file).items() if key[0] != "meta"}
+        _ = (database := Database(file)).connection
+        database.close()
+        new = tables_of(file)
+        assert {key: new[key] for key in old} == old
+        versions = (*new["meta", "schema_version"], *new["meta", "extension_version"])
+        assert versions == schema.known_versions()
 
 
 def test_a_backup_before_an_upgrade_migrates_nothing_and_its_restore_does(tmp_path):
@@ -114,8 +118,13 @@ def test_a_newer_folder_is_refused_with_not_a_byte_changed(where, counter, tmp_p
     [file] = (data := tmp_path / "data").glob(f"{where}/foreword.duckdb")
     if counter == "storage":
         with file.open("r+b") as raw:
-            raw.seek(12)
-            raw.write((9999).to_bytes(8, "little"))
+            # The header's checksum is the XOR of its words, each multiplied by this.
+            checksum, old = struct.unpack("<QQ", raw.read(16))
+            new = old & 0xFFFFFFFF | 9999 << 32
+            for word in (old, new):
+                checksum ^= word * 0xBF58476D1CE4E5B9 % 2**64
+            raw.seek(0)
+            raw.write(struct.pack("<QQ", checksum, new))
     else:
         with duckdb.connect(file) as db:  # As a crash leaves it, with the change in DuckDB's log.
             db.execute("PRAGMA disable_checkpoint_on_shutdown")

@@ -30,7 +30,7 @@ from tests.support.studies import Guest, add_study
 LEAVERS_TEXTS = ("withdrawnzq", "removedzq", "studyzq")
 CONSENT = {"text": "We record your voice.", "audio": "required", "training": "optional"}
 LEFT_OUT = {"participant": 1, "rater": 1, "account": 1, "study": 1, "round": 1, "role": 1}
-LEFT_OUT |= {"consent": 1, "credential": 3, "model": 2}
+LEFT_OUT |= {"consent": 2, "credential": 3, "model": 2}
 
 
 def add_model(folder, name, scope, source_project, source_owner):
@@ -60,6 +60,7 @@ def lab(tmp_path_factory):
         lab.leaver = Speaker(server, lab.study).begin().say(sound())
         lab.leaver.client.edit(0, "withdrawnzq")
         lab.leaver.finish()
+        lab.fickle = Guest(server, lab.study).consent("audio", "training")
         lab.closed_study, lab.doomed_study = add_study(server), add_study(server)
         Guest(server, lab.closed_study).consent().write("In a closed study")
         Guest(server, lab.doomed_study).consent().write("studyzq")
@@ -85,6 +86,7 @@ def lab(tmp_path_factory):
         lab.refusal = server.cli("restore", lab.file)
 
         lab.leaver.http.post(f"{lab.leaver.link}/withdraw").raise_for_status()
+        lab.fickle.http.post(f"{lab.fickle.link}/withdraw/training").raise_for_status()
         lab.raters[0].http.post(f"{lab.raters[0].link}/withdraw").raise_for_status()
         lab.colleague.ask("DELETE", consent)
         lab.colleague.ask("DELETE", f"/api/tokens/{lab.tokens[0]['id']}")
@@ -155,7 +157,7 @@ def test_everything_comes_back_but_those_who_left_even_over_damaged_databases(la
     for database in server.data.rglob("*.duckdb"):
         database.write_bytes(b"Damaged")
     before = fingerprint(server.data)
-    done = server.cli("restore", lab.file)
+    done = server.cli("restore", lab.file, "--without-deleted")
     assert (done.returncode, done.stderr) == (0, b"")
     assert b"Participants who withdrew: 1" in done.stdout
     [aside] = lab.folder.glob("data-before-restore-*")
@@ -168,6 +170,7 @@ def test_everything_comes_back_but_those_who_left_even_over_damaged_databases(la
     study = server.data / "studies" / lab.study
     assert [path.name for path in study.glob("people/*")] == [lab.speaker.id]
     rows = tables_of(study / "foreword.duckdb")
+    assert not any(rows["participants", "agrees_to_training"])
     assert rows["raters", "rater"] == ["R2"]
     assert set(rows["judgements", "rater"]) == {"R2"}
     [samples] = rows["recordings", "samples"]
@@ -201,23 +204,21 @@ def test_on_another_machine_it_learns_from_a_ledger_or_says_that_it_cannot_know(
         restored(lab, data, foreign)
     assert restored(lab, data, discards=True)[1] == []  # Nor has it learned anything since.
     ledger = shutil.copy(lab.folder / "tuesday/ledger.txt", tmp_path)
-    assert restored(lab, data, tmp_path / ledger, discards=True)[0] == LEFT_OUT
+    assert restored(lab, data, tmp_path / ledger, discards=True, undeletes=False)[0] == LEFT_OUT
     assert not any(holds(tmp_path, text) for text in LEAVERS_TEXTS)
 
 
 def test_a_later_backup_is_found_and_what_was_undeleted_stays(lab, tmp_path):
     monday, data = tmp_path / shutil.copy(lab.file, tmp_path), tmp_path / "data"
     back_up(lab.folder / "tuesday", None, tmp_path / "tuesday.zip", False)
-    left_out, [source] = restored(lab, data, file=monday, undeletes=True)
+    left_out, [source] = restored(lab, data, file=monday)
     assert "tuesday.zip" in source
-    assert left_out.keys() == LEFT_OUT.keys() - {
-        "account",
-        "study",
-        "round",
-    }
+    assert left_out.keys() == LEFT_OUT.keys() - {"account", "study", "round"}
     assert [holds(data, text) for text in LEAVERS_TEXTS] == [False, True, True]
     back_up(data, None, tmp_path / "wednesday.zip", False)
-    assert restored(lab, tmp_path / "new", file=tmp_path / "wednesday.zip")[0] == {}
+    assert (
+        restored(lab, tmp_path / "new", file=tmp_path / "wednesday.zip", undeletes=False)[0] == {}
+    )
 
 
 def test_without_a_ledger_the_databases_tell_who_withdrew_and_a_new_token_stays(lab, tmp_path):

@@ -60,7 +60,7 @@ def test_the_editor_says_so_and_asks_again_in_a_pause(server, open_editor):
 
 
 def test_a_study_records_each_kind_and_the_participant_is_not_told(server, tmp_path):
-    guest = translator(server, wizard=False, scope="word")
+    guest = translator(server, wizard=False, scope="word", explain=True)
     with guest.start() as client:
         with flagged(server, "fail"):
             assert client.answer(client.edit(0, "Merci b"))["text"] == ""
@@ -75,13 +75,14 @@ def test_a_study_records_each_kind_and_the_participant_is_not_told(server, tmp_p
             client.answer(client.edit(13, "e"))
         assert "Getting less" in (board := Watcher(guest).board())
         assert "4 answers fell short" in board
+        client.answer(client.edit(0, "Attention au vide.", segment=1))
         guest.hand_in(client)
     found = server.sql("SELECT condition, kind FROM shortfalls ORDER BY id", guest.study)
     assert found == [["only", kind] for kind in ("unavailable", "withheld", "late", "withheld")]
     eventually(lambda: server.sql("SELECT count(*) FROM counted_participants", guest.study)[0][0])
     assert server.cli("study", "report", guest.study, "--out", tmp_path).returncode == 0
     report = Report((tmp_path / "report.html").read_bytes())
-    assert report.table("less than their") == {"only": ["4", "0", "2", "1", "1", "100.0%", "1"]}
+    assert report.table("less than their") == {"only": ["5", "0", "2", "1", "1", "80.0%", "1"]}
 
 
 def test_a_wizard_who_is_not_there_is_a_shortfall(server):

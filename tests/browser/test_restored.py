@@ -2,8 +2,6 @@
 
 from playwright.sync_api import expect
 
-from foreword.backups.restoring import restore
-from foreword.settings import Settings
 from tests.browser.editor import Editor
 from tests.support.server import Server, eventually
 
@@ -23,7 +21,7 @@ def test_a_page_that_is_ahead_offers_its_text_back_and_goes_on(tmp_path, context
         closed.insert(", and unsent")
         eventually(closed.stored_in_browser)
         closed.page.close()
-        restore(Settings(data=server.data, models=tmp_path / "models"), tmp_path / "backup.zip")
+        assert server.cli("restore", tmp_path / "backup.zip").returncode == 0
         server.start()
 
         reopened = Editor(context.new_page(), server, closed.document)

@@ -115,7 +115,7 @@ def test_jumps_change_no_order_no_deadline_no_sign_in_and_erase_nobody(shifted):
             client.acknowledged()
             assert 0 < guest.page()["seconds_left"] <= 600
         server.swept()
-        guest.hand_in(client)
+        guest.complete(client=client.id, seq=client.seq)
     query = "SELECT text, epoch(ended_at - began_at) BETWEEN 0 AND 600 FROM segments, assignments"
     assert server.sql(query, study) == [["ab", True]]
     assert "clock has jumped" in server.terminal()

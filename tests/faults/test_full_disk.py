@@ -84,12 +84,15 @@ def test_an_upload_leaves_nothing_of_itself(server, count):
     def listed():
         return [len(server.http.get(f"/api/{path}").json()) for path in uploads]
 
-    before = listed()
-    server.fill()
+    before, answers = listed(), []
     for path, (name, data) in uploads.items():
-        assert says_so(server.upload(path, name, data, **EN_FR)), path
+        server.fill()
+        answers.append(server.upload(path, name, data, **EN_FR))
     server.make_room()
-    assert listed() == before
+    # Tidying up after one refusal can make room for the next.
+    assert says_so(answers[0])
+    assert all(answer.is_success or says_so(answer) for answer in answers)
+    assert listed() == [n + answer.is_success for n, answer in zip(before, answers, strict=True)]
     server.imported("a.tmx", tmx([("One", "Un")]), "memories")
 
 

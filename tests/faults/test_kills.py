@@ -1,6 +1,7 @@
 """One SIGKILL at each kind of moment. `python run.py benchmark kills` makes a hundred."""
 
 import random
+import shutil
 import sys
 
 import duckdb
@@ -19,7 +20,8 @@ def test_no_kill_loses_or_doubles_an_acknowledged_event_and_either_would_be_seen
 
         server.stop()
         with duckdb.connect(server.data / "foreword.duckdb") as db:
-            db.execute("INSERT INTO events SELECT * REPLACE (-id AS id) FROM events LIMIT 1")
+            db.execute("INSERT INTO events SELECT * REPLACE (-id AS id) FROM events WHERE seq = 1")
+        shutil.rmtree(server.data / "snapshots")  # They take only later ids.
         with pytest.raises(AssertionError, match="not what was sent"):
             server.check()
 

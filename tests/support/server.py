@@ -60,10 +60,12 @@ class Server:
 
         def printed_link():
             assert self.process.poll() is None, self.terminal()
-            return re.search(r"http://[\d.]+:(\d+)/signin\S+\n", self.terminal()[earlier:])
+            return re.search(
+                r"https?://[\w.]+:(\d+)(/signin\S+\n|(?=\. `))", self.terminal()[earlier:]
+            )
 
         link = eventually(printed_link)
-        self.link, self.port = link[0].strip(), int(link[1])
+        self.link, self.port = link[0].strip(), self.port or int(link[1])
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(
             base_url=self.url,

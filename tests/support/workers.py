@@ -21,7 +21,7 @@ async def until(condition):
             await asyncio.sleep(0.02)
 
 
-class _Process:
+class Process:
     def __enter__(self):
         self.start()
         return self
@@ -63,7 +63,7 @@ class _Process:
             self.process.wait()
 
 
-class Broker(_Process):
+class Broker(Process):
     def __init__(self, folder, configuration=""):
         self.port, self.output = -1, folder / "broker.log"
         self.configuration = folder / "broker.conf"
@@ -78,7 +78,7 @@ class Broker(_Process):
         self.url = f"nats://127.0.0.1:{self.port}"
 
 
-class Worker(_Process):
+class Worker(Process):
     def __init__(self, output, url, models, **environment):
         self.output, self.url = output, url
         own = {"FOREWORD_MODELS": str(models), "FOREWORD_DATA": str(output.with_suffix(".data"))}

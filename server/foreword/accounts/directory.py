@@ -105,7 +105,8 @@ class Directory:
         now = real_now()
         if credential.used_at and abs(now - credential.used_at) < NOTE_USE_EVERY:
             return False
-        expires_at = credential.expires_at and now + LIFETIMES[credential.kind]
+        if expires_at := credential.expires_at:  # A clock that has jumped neither adds nor takes.
+            expires_at = max(expires_at, certain_now() + LIFETIMES[credential.kind])
         self._keep(credential._replace(used_at=now, expires_at=expires_at))
         return True
 

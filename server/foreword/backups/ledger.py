@@ -9,6 +9,7 @@ import re
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -49,8 +50,12 @@ def mark_of(keys: Keys, kind: Kind, id: str = "") -> str:
     return keys.sign("ledger", f"{kind} {id}")
 
 
+def stamp(time: datetime) -> str:
+    return time.isoformat(timespec="microseconds")
+
+
 def line_for(keys: Keys, kind: Kind, id: str) -> Line:
-    return Line(real_now().isoformat(timespec="microseconds"), kind, mark_of(keys, kind, id))
+    return Line(stamp(real_now()), kind, mark_of(keys, kind, id))
 
 
 class Ledger:

@@ -31,13 +31,14 @@ def restore(
     settings: Settings,
     file: Path,
     ledgers: Sequence[Path] = (),
-    undeletes: bool = False,
+    undeletes: bool = True,
     discards: bool = False,
 ) -> Restored:
     data = settings.data
     with archive.reading(file) as backup, held(data, "Stop it before you restore."):
         since = Since(backup, undeletes)
         since.consult(data, ledgers)
+        since.note_gap()
         try:
             backup.unpack(unpacked := swapping.place_to_unpack(data))
             _check(unpacked, backup.manifest, file)

@@ -8,23 +8,26 @@ from pathlib import Path
 from foreword.accounts.keys import Keys
 from foreword.backups import archive, layout
 from foreword.backups.archive import Backup
-from foreword.backups.ledger import LEDGER, Kind, Line, line_for, mark_of, read_lines
+from foreword.backups.ledger import LEDGER, Kind, Line, line_for, mark_of, read_lines, stamp
+from foreword.clock import real_now
 from foreword.errors import BadInputError, ForewordError
 from foreword.extension import extension
 
 UNDELETABLE = ("account", "study", "round")
 """Somebody else's decision, which may have been a mistake. A withdrawal is the person's own."""
+GAP = "gap"
+"""A line that says when a restore had no later ledger, so that none knows of the time before."""
 
 
 class Since:
-    def __init__(self, backup: Backup, undeletes: bool = False) -> None:
+    def __init__(self, backup: Backup, undeletes: bool) -> None:
         self._backup, self._undeletes = backup, undeletes
         self.lines: dict[str, Line] = {}
         """By mark, the latest."""
         self.sources: list[str] = []
         """Those that tell of the time after the backup began."""
         self.doubts: list[str] = []
-        self.left_out = Counter[str]()
+        self.left_out, self.undeleted = Counter[str](), 0
         self.take(read_lines(backup.ledger())[0])
 
     def consult(self, data: Path, given: Sequence[Path]) -> None:
@@ -40,6 +43,10 @@ class Since:
                 with suppress(ForewordError, OSError):
                     self._read(path, may_be_text=False)
 
+    def note_gap(self) -> None:
+        if not self.sources:
+            self.take([Line(stamp(real_now()), GAP, "0" * 40)])
+
     def when(self, keys: Keys, kind: Kind, id: str = "") -> str:
         """Empty if the ledger does not have it."""
         line = self.lines.get(mark_of(keys, kind, id))
@@ -51,6 +58,7 @@ class Since:
             # Other copies of the ledger keep the deletion, so a later line must overrule it.
             line = line_for(keys, kind, id)
             self.lines[line.mark] = Line(max(time, line.time), "undeleted", line.mark)
+            self.undeleted += 1
         is_gone = bool(self.when(keys, kind, id))
         self.left_out[kind] += is_gone
         return is_gone
@@ -68,8 +76,8 @@ class Since:
         with archive.reading(path) as other:
             if other.manifest.folder != self._backup.manifest.folder:
                 return False
-            self.take(read_lines(other.ledger())[0])
-            if other.manifest.began_at > self._backup.manifest.began_at:
+            self.take(lines := read_lines(other.ledger())[0])
+            if other.manifest.began_at > self._backup.manifest.began_at and self._is_whole(lines):
                 self.sources.append(f"{path} (until {other.manifest.began_at:%Y-%m-%d %H:%M} UTC)")
             return True
 
@@ -81,10 +89,14 @@ class Since:
         if damaged:
             self.doubts.append(f"{path} has damaged lines ({damaged:,}), which were skipped.")
         is_ours = any(line.mark == self._backup.manifest.folder for line in lines)
-        if is_ours:
+        if is_ours and self._is_whole(lines):
             is_live = (path.parent / layout.SECRET).exists()
             self.sources.append(str(path) if is_live else f"{path} (until it was copied)")
         return is_ours
+
+    def _is_whole(self, lines: Sequence[Line]) -> bool:
+        began = stamp(self._backup.manifest.began_at)
+        return not any(line.kind == GAP and line.time > began for line in lines)
 
     def take(self, lines: Sequence[Line]) -> None:
         for line in lines:

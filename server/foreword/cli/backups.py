@@ -61,10 +61,12 @@ def backup(file: Path, overwrite: bool) -> None:
     help="A later ledger.txt, backup or data folder, to learn who has withdrawn since.",
 )
 @click.option(
-    "--undelete", is_flag=True, help="Also bring back deleted studies, rounds and accounts."
+    "--without-deleted",
+    is_flag=True,
+    help="Also leave out the studies, rounds and accounts that were deleted since.",
 )
 @click.option("--discard", is_flag=True, help="Erase what the data folder holds now.")
-def restore(file: Path, ledgers: tuple[Path, ...], undelete: bool, discard: bool) -> None:
+def restore(file: Path, ledgers: tuple[Path, ...], without_deleted: bool, discard: bool) -> None:
     """Put the backup FILE in the data folder, and set aside what is there. Stop the server first.
 
     Those who have withdrawn since the backup are left out.
@@ -73,12 +75,19 @@ def restore(file: Path, ledgers: tuple[Path, ...], undelete: bool, discard: bool
 
     _tidy_up_when_stopped()
     settings = Settings.read()
-    manifest, since, former = restoring.restore(settings, file, ledgers, undelete, discard)
+    manifest, since, former = restoring.restore(
+        settings, file, ledgers, not without_deleted, discard
+    )
     click.echo(f"{settings.data} now has the data as of {manifest.began_at:%Y-%m-%d %H:%M} UTC.")
     if since.sources:
         click.echo("\n  ".join(["Withdrawals since then were looked up in:", *since.sources]))
     counts = [f"{words}: {n:,}" for kind, words in LEFT_OUT.items() if (n := since.left_out[kind])]
     click.echo("\n  ".join(["Left out:", *counts]) if counts else "Nothing was left out.")
+    if since.undeleted:
+        click.echo(
+            f"Deleted studies, rounds and accounts that are back: {since.undeleted:,}. "
+            "--without-deleted would leave them out."
+        )
     if former:
         click.echo(f"What it held is in {former}. No deletion reaches that, so remove it soon.")
     for doubt in [*since.doubts, *[CANNOT_KNOW] * (not since.sources)]:

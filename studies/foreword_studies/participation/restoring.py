@@ -11,7 +11,7 @@ from foreword.backups.ledger import Line, line_for
 from foreword.backups.since import Since
 from foreword.errors import ForewordError
 from foreword.services import Services
-from foreword_studies.participation import folders, leaving
+from foreword_studies.participation import folders, leaving, training_consent
 from foreword_studies.participation.fieldwork import Card, Fieldwork
 from foreword_studies.speech.transcribing import Transcriber
 from foreword_studies.store import people, records, rounds
@@ -63,5 +63,8 @@ async def _leave_out_participants(fieldwork: Fieldwork, idle: Transcriber, since
     present = [person.id for person in fieldwork.people.values() if person.status not in ERASED]
     withdrawn = [id for id in present if since.leaves_out(keys, "participant", id)]
     await leaving.erase_withdrawn(fieldwork, idle, withdrawn)
+    for id in set(present) - set(withdrawn):
+        if fieldwork.people[id].agrees_to_training and since.leaves_out(keys, "consent", id):
+            await training_consent.take_back(fieldwork, id)
     await leaving.expire(fieldwork, idle)
     since.left_out["expired"] += sum(fieldwork.people[id].status == "expired" for id in present)

@@ -40,6 +40,7 @@ async def take_back(fieldwork: Fieldwork, participant_id: str) -> None:
     """They stay in the study. By the time that this returns, no model has learned from them."""
 
     async def commit() -> None:
+        await asyncio.to_thread(fieldwork.services.ledger.note, "consent", participant_id)
         async with fieldwork.lock:
             person = structs.replace(fieldwork.people[participant_id], agrees_to_training=False)
             await fieldwork.services.writer.run(people.end_training_consent, person)
