@@ -209,7 +209,7 @@ def writer(rows, batch):
         head = (who, who, seq + 1, kind, number / 11, now())
         if kind == "edit":
             return Event(*head, 0, seq // 3, seq // 3, key, "h", "", "", "type")
-        return Event(*head, key=key, detail=f'{{"code":"Key{key}","repeat":false}}')
+        return Event(*head, key=key, detail='{"code":"KeyA","repeat":false}')
 
     async def run(database):
         log, seconds = Writer(database), []

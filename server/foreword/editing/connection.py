@@ -2,11 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import partial
-
-import msgspec
 
 from foreword import limits
 from foreword.accounts.model_rights import check_models
@@ -17,6 +13,7 @@ from foreword.editing.assisting.assistant import Assistant
 from foreword.editing.discretion import discreet
 from foreword.editing.lookups import Lookups
 from foreword.editing.open_documents import Holder
+from foreword.editing.outlet import MAX_UNSENT_MESSAGES, Outlet, Transport
 from foreword.editing.pace import Pace
 from foreword.editing.proposing.draft_words import DraftWords
 from foreword.editing.proposing.writing_tools import WritingTools
@@ -32,20 +29,12 @@ from foreword.text.document import Document
 from foreword.text.log import Event
 from foreword_models.engines.scheduler import Asker, asker
 
-MAX_UNSENT_MESSAGES = 64
 TURN_SECONDS = 0.002
 """A client with a backlog lets others run this often."""
 WAIT_SECONDS = 0.1
 NORMAL_CLOSURE, RESTARTING, TRY_AGAIN_LATER = 1000, 1012, 1013
 LAST_CALL_SECONDS = 0.2
 """At a stop, events that are on their way have so long to arrive."""
-
-
-@dataclass(frozen=True)
-class Transport:
-    receive: Callable[[], Awaitable[str | None]]
-    """Gives None for a binary frame. Both raise ConnectionError once the client is gone."""
-    send: Callable[[str], Awaitable[None]]
 
 
 class Connection:
@@ -63,17 +52,17 @@ class Connection:
         self._services, self._writer = services, services.writer
         self._person, self._document_id, self._transport = person, document_id, transport
         self._sign = partial(services.keys.sign, f"offer {document_id}")
-        self._unsent: asyncio.Queue[Outgoing] = asyncio.Queue()
+        self._acks = Acknowledger(self._writer, lambda message: self._outlet.post(message))
+        self._outlet: Outlet = Outlet(transport, self._acks.note_sent)
         self._pace = Pace(limits.EVENTS_A_SECOND, limits.EVENT_BURST)
         self._session: Session | None = None
-        self._acks = Acknowledger(self._writer, self._unsent.put_nowait)
         self._close_code = NORMAL_CLOSURE
         self._tasks: list[asyncio.Task[None]] = []
         self._is_draining = False
 
     async def serve(self) -> int:
         """Returns the code to close with."""
-        self._tasks = [asyncio.create_task(job()) for job in (self._read, self._send)]
+        self._tasks = [asyncio.create_task(job()) for job in (self._read, self._outlet.send_queued)]
         self._services.connections.add(self)
         try:
             finished, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -95,7 +84,7 @@ class Connection:
         """Acknowledge all that was taken, and close. The client sends the rest later."""
         await asyncio.sleep(LAST_CALL_SECONDS)
         self._is_draining = True
-        while self._session and (self._acks.seq < self._session.last_seq or self._unsent.qsize()):
+        while self._session and (self._acks.seq < self._session.last_seq or self._outlet.unsent):
             await asyncio.sleep(WAIT_SECONDS / 5)
         if self._session or self._close_code == NORMAL_CLOSURE:
             self._stop(RESTARTING)
@@ -124,9 +113,9 @@ class Connection:
             try:
                 characters += await self._handle(protocol.decode(frame))
             except RefusedError as refusal:
-                self._unsent.put_nowait(refusal.reply)
-            if self._unsent.qsize() > MAX_UNSENT_MESSAGES:
-                await self._unsent.join()
+                self._outlet.post(refusal.reply)
+            if self._outlet.unsent > MAX_UNSENT_MESSAGES:
+                await self._outlet.emptied()
             delay = self._pace.delay(1 + characters / limits.CHARACTERS_AN_EVENT, began)
             if delay or began - turn_began > TURN_SECONDS:
                 await asyncio.sleep(delay)
@@ -136,7 +125,7 @@ class Connection:
         """Returns how many characters the log gained beyond those in the message."""
         session = self._session
         if isinstance(message, protocol.Ping):
-            self._unsent.put_nowait(Pong(message.t, to_milliseconds(now())))
+            self._outlet.post(Pong(message.t, to_milliseconds(now())))
         elif isinstance(message, protocol.Hello):
             if session:
                 raise RefusedError("hello", "This socket has said hello already.")
@@ -159,7 +148,7 @@ class Connection:
         session = Session(document, hello)
         guide = Guide(services.cabinet, self._person, document)
         self._guide = guide
-        send = partial(self._confide, document) if self._supervisor else self._unsent.put_nowait
+        send = partial(self._confide, document) if self._supervisor else self._outlet.post
         self._assistant = Assistant(
             services, self._person, session, self._sign, guide, send, self._supervisor
         )
@@ -173,7 +162,7 @@ class Connection:
         send(session.state())
 
     def _confide(self, document: Document, message: Outgoing) -> None:
-        self._unsent.put_nowait(discreet(message, document.assist, self._sign))
+        self._outlet.post(discreet(message, document.assist, self._sign))
 
     def _take_up(self, row: Event, afresh: bool) -> None:
         if session := self._session:
@@ -184,7 +173,7 @@ class Connection:
             if self._supervisor:
                 self._confide(session.document, imposed)
             else:
-                self._unsent.put_nowait(imposed)
+                self._outlet.post(imposed)
 
     async def _take(self, session: Session, event: protocol.ClientEvent) -> int:
         while self._acks.must_wait():
@@ -221,7 +210,7 @@ class Connection:
         self._acks.expect(self._services.open_documents.record(session.set_aside(event, now())))
         if isinstance(event, protocol.Ranged):
             silence = protocol.Suggestion(event.seq, None, event.segment, event.end, "", True)
-            self._unsent.put_nowait(silence)
+            self._outlet.post(silence)
         return 0
 
     def _look_up(self, event: protocol.ClientEvent) -> None:
@@ -232,10 +221,3 @@ class Connection:
                 seq=event.seq, t=event.t, segment=event.segment, topic="checks"
             )
             self._lookups.ask(checks, unless_empty=True)
-
-    async def _send(self) -> None:
-        while True:
-            message = await self._unsent.get()
-            self._acks.note_sent(message)
-            await self._transport.send(msgspec.json.encode(message).decode())
-            self._unsent.task_done()

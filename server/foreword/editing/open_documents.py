@@ -64,8 +64,11 @@ class OpenDocuments:
         held.last_event = self._writer.append("events", event)
         held.unsaved_events += 1
         if held.unsaved_events >= held.save_after:
-            held.save_after = SAVE_EVERY_EVENTS
-            self._save(held)
+            # Many cost a commit hardly more than one, so those that are nearly due come along.
+            for each in self._held.values():
+                if each.unsaved_events >= each.save_after - SAVE_EVERY_EVENTS // 20:
+                    each.save_after = SAVE_EVERY_EVENTS
+                    self._save(each)
         return held.last_event
 
     async def intervene(self, person: str, event: Event, afresh: bool) -> None:

@@ -17,6 +17,8 @@ from foreword.store.migrating import open_up_to_date
 NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 USUAL_MEMORY = "128MB"
 """DuckDB caches blocks up to its limit, so a low one keeps a long-running server small."""
+SHORT_CHECKPOINTS = {"wal_autocheckpoint": "8MB", "max_vacuum_tasks": "1"}
+"""Commits wait for a checkpoint, and each merging of row groups in it takes up to half a second."""
 
 T = TypeVar("T")
 
@@ -32,7 +34,7 @@ def is_erasure_due(db: DuckDBPyConnection) -> bool:
 
 def _connect(path: Path) -> DuckDBPyConnection:
     # Replaying DuckDB's own log after a crash may need more than the usual memory.
-    return duckdb.connect(path, config={"threads": "1", **NO_EXTENSIONS})
+    return duckdb.connect(path, config={"threads": "1", **SHORT_CHECKPOINTS, **NO_EXTENSIONS})
 
 
 class Database:
@@ -45,6 +47,7 @@ class Database:
         self._round = 1
         """Of erasing. Each deletion begins another, and a copy serves only its own."""
         self._copied_round = 0
+        self._is_crowded = False
 
     @property
     def connection(self) -> DuckDBPyConnection:
@@ -55,7 +58,7 @@ class Database:
                 connection = open_up_to_date(self.path, self._fresh, _connect)
                 with suppress(duckdb.Error):
                     connection.execute(f"SET memory_limit = '{USUAL_MEMORY}'")
-                self._connection = connection
+                self._connection, self._is_crowded = connection, False
             return self._connection
 
     @contextmanager
@@ -71,6 +74,13 @@ class Database:
         except BaseException:
             connection.rollback()
             raise
+
+    def note_crowd(self, is_crowded: bool) -> None:
+        """No row groups are merged while many people would wait for that."""
+        connection = self.connection
+        if is_crowded != self._is_crowded:
+            connection.execute(f"SET max_vacuum_tasks = {int(not is_crowded)}")
+            self._is_crowded = is_crowded
 
     @contextmanager
     def reader(self) -> Iterator[DuckDBPyConnection]:

@@ -10,7 +10,7 @@ from foreword.clock import now
 from foreword.errors import NotFoundError
 from foreword.extension import extension
 from foreword.store import collections, files, history, projects, retiring, segments
-from foreword.store.changes import Batched
+from foreword.store.changes import Batched, make
 from foreword.text.document import ClientMark, Document
 from foreword.text.log import LOGS, to_json
 from foreword_models.assist import Assist
@@ -115,10 +115,12 @@ def recover(db: DuckDBPyConnection) -> None:
         FROM events JOIN documents ON documents.id = document_id
         WHERE events.id > saved_event GROUP BY ALL"""
     ).fetchall()
+    replayed = []
     for document_id, owner, saved_event, last_event in behind:
         document = load(db, owner, document_id)
         document.replay(history.events(db, document_id, after=saved_event))
-        checkpoint(document, last_event)(db)
+        replayed.append(checkpoint(document, last_event))
+    make(db, replayed)
 
 
 def listings(db: DuckDBPyConnection, owner: str, project_id: str | None = None) -> list[Listing]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +30,8 @@ LAZY_SECONDS = 0.15
 RETRY_SECONDS = 1.0
 MAX_QUEUED_ROWS = 20_000
 """Past this, sockets wait. It is over a second's worth from 500 people."""
+CROWD_ROWS, CROWD_SECONDS = 100, 10
+"""After a commit of so many rows, there is a crowd for so long."""
 ERASING_ATTEMPTS = 5
 _OF_THE_MACHINE = (OSError, duckdb.IOException, duckdb.OutOfMemoryException, duckdb.FatalException)
 _LAZY_EVENTS = ("keydown", "keyup", "shown", "clock")
@@ -51,6 +54,7 @@ class Writer:
         self._last_id = self._committed_id = 0
         self._failure: StorageError | None = None
         self._retrying = self._is_closed = False
+        self._crowded_until = 0.0
         self._watchers: list[Watcher] = []
         self._urgent = asyncio.Event()
         self._erasing = asyncio.Lock()
@@ -183,8 +187,11 @@ class Writer:
         entries = self._queue.copy()
         if not entries:
             return
-        counts = {}
+        counts, now = {}, time.monotonic()
+        if len(entries) >= CROWD_ROWS:
+            self._crowded_until = now + CROWD_SECONDS
         with metrics.COMMITS.time(), self._database.transaction() as connection:
+            self._database.note_crowd(now < self._crowded_until)
             # A commit can reach the disk and still report failure.
             stored = _last_row_id(connection) if self._retrying else 0
             self._retrying = True

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from litestar import WebSocket, get, post, websocket
 from litestar.exceptions import WebSocketDisconnect
@@ -13,12 +13,14 @@ from litestar.response import Template
 
 from foreword import limits
 from foreword.editing.assisting.explaining import own_name
-from foreword.editing.connection import Connection, Transport
+from foreword.editing.connection import Connection
+from foreword.editing.outlet import Transport
 from foreword.proofreader import Proofreader
 from foreword.services import Services
 from foreword.store import documents, projects
 from foreword.text.document import Document
 from foreword.web.common import Asking, page, services_of
+from foreword.web.socket_protocol import EXTENSION, SocketProtocol
 from foreword_models.assist import BRIEF_CHARACTERS
 
 CLOSE_SECONDS = 2
@@ -91,8 +93,10 @@ async def edit(socket: WebSocket[str, Any, Any], document_id: FromPath[str]) -> 
 async def serve_socket(
     socket: WebSocket[Any, Any, Any], connect: Callable[[Transport], Connection]
 ) -> None:
+    line = cast(SocketProtocol, (socket.scope["extensions"] or {})[EXTENSION]["protocol"])
+
     async def receive() -> str | None:
-        message = await socket.receive()
+        message = await line.receive()
         if message["type"] != "websocket.receive":
             raise ConnectionResetError
         return message.get("text")
@@ -105,7 +109,7 @@ async def serve_socket(
 
     await socket.accept()
     with suppress(WebSocketDisconnect):
-        code = await connect(Transport(receive, send)).serve()
+        code = await connect(Transport(receive, send, line.send_now)).serve()
         with suppress(OSError):
             await asyncio.wait_for(socket.close(code), CLOSE_SECONDS)
 

@@ -26,13 +26,14 @@ from foreword_models.assist import is_trained
 from foreword_models.errors import ModelError
 from foreword_models.policy.scoping import Decision
 from foreword_models.prediction.reading.aids import ReadingAids
-from foreword_models.prediction.request import Answer, Shortfall
+from foreword_models.prediction.request import Answer, Request, Shortfall
 from foreword_models.prediction.suggester import Suggester
 from foreword_models.prediction.tagging.carrier import TagCarrier
 
 logger = logging.getLogger(__name__)
 CHOICE_SECONDS = 1.0
 """Choosing a model looks at the disk, which is too slow for every key."""
+NOTHING, HELP_IS_OFF = Decision(), Grounds(hush="off")
 LATE_SECONDS = 0.3
 """Somebody who has typed for so long without a whole answer is getting less than they should."""
 
@@ -56,7 +57,8 @@ class Assistant:
         self._person = Acquaintance(services, person, self._document, self._grey_text.dismissals)
         self._task: asyncio.Task[None] | None = None
         self._waiting: Question | None = None
-        self._said, self._grounds = Decision(), Grounds()
+        self._said, self._grounds = NOTHING, Grounds()
+        self._loop = asyncio.get_running_loop()
         self._chosen_at = self._waiting_since = 0.0
         self._is_in_real_time = not (supervisor and supervisor.is_rehearsal)
         self._may_shed = services.settings.shed_load and self._is_in_real_time
@@ -75,6 +77,8 @@ class Assistant:
         if self._supervisor:
             self._note_lateness(event)
             self._supervisor.follow(row)
+        if isinstance(event, protocol.KeyDown):
+            return
         if isinstance(event, protocol.AssistChange):
             self.reconsider()
         elif isinstance(event, protocol.Join | protocol.Split):
@@ -149,16 +153,24 @@ class Assistant:
             self._task.cancel()
         if self._waiting is None:
             self._waiting_since = time.monotonic()
-        self._waiting, self._said = question, Decision()
-        if question.request or self._suggester:
-            self._task = asyncio.create_task(self._answer(question))
-        else:  # With help off, a task would cost more than all the rest.
-            asyncio.get_running_loop().call_soon(self._answer_with_silence, question)
+        self._waiting, self._said = question, NOTHING
+        if question.request:
+            self._task = asyncio.create_task(self._answer(question, question.request))
+        else:  # For silence, a task would cost more than all the rest.
+            if self._suggester:
+                self._suggester.stop()
+            self._loop.call_soon(self._answer_with_silence, question)
 
     def _answer_with_silence(self, question: Question) -> None:
-        if self._waiting is question:
+        if self._waiting is not question:
+            return
+        if self._document.assist.mode == "off":  # A row for each key would say nothing.
+            self._waiting, self._grounds = None, HELP_IS_OFF
+            place = question.segment, question.caret
+            self._deliver(protocol.Suggestion(question.event.seq, None, *place, "", True))
+        else:
             self._conclude()
-            self._person.reflect()
+        self._person.reflect()
 
     def fall_silent(self) -> None:
         """Stop all work, and end an answer that is under way with what it has said so far."""
@@ -175,29 +187,26 @@ class Assistant:
         await self._ready_suggester()
         return self._aids
 
-    async def _answer(self, question: Question) -> None:
+    async def _answer(self, question: Question, request: Request) -> None:
         shortfall: Shortfall | None = None
         try:
-            if request := question.request:
-                request = request if self._may_shed else replace(request, may_shed=False)
-                segment = self._document.segments[question.segment]
-                request = await self._guide.inform(request, segment)
-                suggester = self._suggester
-                is_recent = time.monotonic() < self._chosen_at + CHOICE_SECONDS
-                if not (suggester and suggester.model and request.typing_on and is_recent):
-                    suggester = await self._ready_suggester()
-                self._waiting = question = await self._person.personal(question, request)
-                if question.request and (stand_in := self._stand_in):
-                    answers = stand_in.suggest(question.event, question.request, suggester.suggest)
-                    async for answer in answers:
-                        self._send(question, answer)
-                elif question.request:
-                    async for answer in suggester.suggest(question.request):
-                        if answer.done and self._lacks_model and request.may_extend:
-                            answer = replace(answer, shortfall="unavailable")
-                        self._send(*self._grey_text.tactful(question, answer))
-            elif self._suggester:
-                self._suggester.stop()
+            request = request if self._may_shed else replace(request, may_shed=False)
+            segment = self._document.segments[question.segment]
+            request = await self._guide.inform(request, segment)
+            suggester = self._suggester
+            is_recent = time.monotonic() < self._chosen_at + CHOICE_SECONDS
+            if not (suggester and suggester.model and request.typing_on and is_recent):
+                suggester = await self._ready_suggester()
+            self._waiting = question = await self._person.personal(question, request)
+            if question.request and (stand_in := self._stand_in):
+                answers = stand_in.suggest(question.event, question.request, suggester.suggest)
+                async for answer in answers:
+                    self._send(question, answer)
+            elif question.request:
+                async for answer in suggester.suggest(question.request):
+                    if answer.done and self._lacks_model and request.may_extend:
+                        answer = replace(answer, shortfall="unavailable")
+                    self._send(*self._grey_text.tactful(question, answer))
         except (ModelError, StorageError):
             shortfall = "unavailable"  # The pool, the scheduler or the writer has reported it.
         except Exception:
