@@ -47,8 +47,9 @@ class Cramped(Server):
             # The terminal's file is limited too.
             return self._limit(max(leaving, 4096))
         with (self.disk / "ballast").open("ab") as ballast:
-            if (room := shutil.disk_usage(self.disk).free - leaving) > 0:
-                os.posix_fallocate(ballast.fileno(), ballast.tell(), room)
+            while (room := shutil.disk_usage(self.disk).free - leaving) > 0:
+                with suppress(OSError):  # The server has just taken some.
+                    os.posix_fallocate(ballast.fileno(), ballast.seek(0, os.SEEK_END), room)
         return None
 
     def make_room(self):

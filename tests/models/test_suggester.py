@@ -20,8 +20,7 @@ PROMISE = "The government has promised to open three new lines."
 @pytest.fixture(scope="module")
 def models(shelf):
     scheduler = Scheduler(2)
-    with in_float32():
-        loaded = {name: Model.load(shelf.folder(name), scheduler) for name in (T5, SMOLLM)}
+    loaded = {name: Model.load(shelf.folder(name), scheduler) for name in (T5, SMOLLM)}
     yield loaded
     scheduler.close()
     for model in loaded.values():
@@ -76,7 +75,10 @@ def test_the_next_word(suggest, source, text, expected):
     assert suggest(text, source=source)[0][-1].decision.text == expected
 
 
-def test_the_text_that_follows_decides_between_completions(suggest):
+def test_the_text_that_follows_decides_between_completions(suggest, models, shelf, monkeypatch):
+    with in_float32():
+        exact = Model.load(shelf.folder(SMOLLM), models[SMOLLM].scheduler)
+    monkeypatch.setitem(models, SMOLLM, exact)
     start = "The government has promised to open t|"
     [alone, *_], [plural], [singular] = suggest(
         start, f"{start} of the five lines.", f"{start} the public its files."

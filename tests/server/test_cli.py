@@ -33,6 +33,7 @@ def test_the_generated_token_opens_the_api_and_a_stop_is_clean(tmp_path):
         assert httpx.get(f"{server.url}/api/documents", headers=headers).json() == []
         assert server.http.get("/api/documents").status_code == 401
     assert {path.name for path in server.data.iterdir()} <= {
+        "ledger.txt",
         "foreword.duckdb",
         "lock",
         "secret.json",
