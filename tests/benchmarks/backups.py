@@ -61,7 +61,7 @@ def backups(events, audio_mb):
     with tempfile.TemporaryDirectory() as scratch:
         server, file = Server(Path(scratch, "data"), Path(scratch, "models")), f"{scratch}/backup"
         with server:
-            _type_task(server, study := add_study(server))
+            _type_task(server, study := add_study(server, recruitment={"at_once": 10_000}))
         folder = server.data / "studies" / study
         events = multiply(folder / "foreword.duckdb", events)
         (folder / "people/somebody").mkdir(parents=True)

@@ -1,12 +1,14 @@
 import struct
 import tracemalloc
-from zipfile import ZIP_BZIP2
+from zipfile import ZIP_BZIP2, ZIP_STORED
 
 import pytest
 
-from foreword import limits
+from foreword import jobs, limits
 from foreword.errors import BadInputError
 from foreword.formats.archive import Archive
+from foreword.formats.terms.workbook import read_sheets, write_sheet
+from tests.support import word
 from tests.support.zips import unzipped, zipped
 
 FLAGS, SIZE = 8, 24
@@ -53,6 +55,22 @@ def test_a_name_in_an_undeclared_encoding_keeps_its_bytes():
 def test_refusals_name_the_member_and_the_cause(data, message):
     with pytest.raises(BadInputError, match=message):
         Archive(data).read("a")
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.zip"])
+def test_a_damaged_picture_is_refused_before_the_job_is_translated(name):
+    members = unzipped(word.document(word.paragraph(word.run("Hello."))))
+    members = (members if name == "a.docx" else {"a.txt": b"Hello."}) | {"a.png": b"picture"}
+    data = zipped(members, ZIP_STORED).replace(b"picture", b"Picture")
+    with pytest.raises(BadInputError, match=r"a\.png is damaged"):
+        jobs.read_job([jobs.File(name, data)], jobs.JobOptions(source_lang="en", target_lang="fr"))
+
+
+def test_a_damaged_workbook_is_refused_in_plain_words():
+    members = unzipped(write_sheet("Terms", [["en", "fr"]]))
+    members["xl/workbook.xml"] = members["xl/workbook.xml"].replace(b'name="Terms"', b"")
+    with pytest.raises(BadInputError, match=r"not from Excel\. Save it again\.$"):
+        read_sheets(zipped(members))
 
 
 def test_a_member_that_understates_its_size_is_not_unpacked():

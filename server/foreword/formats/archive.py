@@ -90,6 +90,11 @@ class Archive:
         except _DAMAGE as error:
             raise BadInputError(f"{name} is damaged ({str(error) or 'it is cut short'}).") from None
 
+    def check(self) -> None:
+        """Damage to a member that is only copied would else come to light at the export."""
+        for name in self.names:
+            self.read(name)
+
     def rewritten(
         self, replaced: Mapping[str, bytes], renamed: Mapping[str, str] | None = None
     ) -> bytes:

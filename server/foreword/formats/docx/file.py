@@ -47,6 +47,7 @@ class _Part(NamedTuple):
 
 def read(data: bytes, languages: Languages) -> Content:
     archive = Archive(data)
+    archive.check()
     parts, remarks = _parts(archive)
     units: list[Unit] = []
     for part in parts:

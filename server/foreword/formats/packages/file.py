@@ -73,6 +73,7 @@ def _any_files(format_for: FormatFor, archive: Archive, languages: Languages) ->
 
 def _read(planner: _Planner, data: bytes, languages: Languages) -> Content:
     with Archive(data) as archive:
+        archive.check()
         plan = planner(archive, languages)
         if not plan.files:
             raise BadInputError("The archive holds no file that Foreword can translate.")

@@ -19,9 +19,7 @@ _TO_ESCAPE = re.compile(f"{FORBIDDEN.pattern}|\r|_(?=x[0-9A-Fa-f]{{4}})")
 
 def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
     """A formula gives its saved result, or its own text where the file holds none."""
-    archive = Archive(data)
-    for name in archive.names:
-        archive.read(name)  # openpyxl would unpack all of a member that understates its size.
+    Archive(data).check()  # openpyxl would unpack all of a member that understates its size.
     sheets, formulas = _load(data, results=False)
     if formulas:
         results, _ = _load(data, results=True)
@@ -81,8 +79,8 @@ def _load(
                 rows.append([_text(cell.value) for cell in row])
     except BadInputError:
         raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged part.
-        raise BadInputError(f"{place} is damaged, or is not from Excel ({error}).") from None
+    except Exception:  # openpyxl has no error of its own for a damaged part.
+        raise BadInputError(f"{place} is damaged, or is not from Excel. Save it again.") from None
     return sheets, formulas
 
 
