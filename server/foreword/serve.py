@@ -27,6 +27,8 @@ from foreword.web.socket_protocol import SocketProtocol
 
 logger = logging.getLogger(__name__)
 ALL_ADDRESSES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+SWITCH_SECONDS = 0.0005
+"""A commit needs the interpreter dozens of times. A busy loop would keep it for 5 ms each time."""
 
 
 class _Server(uvicorn.Server):
@@ -92,6 +94,7 @@ async def _serve(settings: Settings) -> None:
             print(_greeting(services, settings.public_url.rstrip("/") or url), flush=True)
             gc.freeze()  # A full collection would otherwise stall some key for tens of ms.
             gc.set_threshold(10_000)  # Or rows that wait for a commit would count as old.
+            sys.setswitchinterval(SWITCH_SECONDS)
             try:
                 await _Server(config, services).serve([listener])
             finally:

@@ -44,7 +44,9 @@ def _value(table, column, stride):
         return f"mark || {column}[5:]"
     if (column == "id" and table in LOGS) or column in ("saved_event", "event_id"):
         return f"{column} + copy * {stride}"
-    if (table, column) in {("participants", "label"), ("recruits", "key")}:
+    if (table, column) == ("participants", "label"):
+        return "label[1] || (label[2:]::INTEGER + copy * (SELECT count(*) FROM seed))"
+    if (table, column) == ("recruits", "key"):
         return f"{column} || '-' || copy"
     return f'"{column}"'
 

@@ -129,8 +129,10 @@ class Server:
         return [(s["origin"], found["text"][s["start"] : s["end"]]) for s in found["spans"]]
 
     def sql(self, query, study=None):
-        response = self.http.post("/api/sql", json={"query": query, "study": study})
+        body = {"query": query, "study": study, "max_rows": 1_000_000}
+        response = self.http.post("/api/sql", json=body)
         assert response.status_code == 200, response.text
+        assert not response.json()["truncated"]
         return response.json()["rows"]
 
     def holds(self, text, folder=""):

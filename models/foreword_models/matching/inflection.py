@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
+from functools import lru_cache
 
 import Stemmer
 from rapidfuzz.distance import Prefix
@@ -15,6 +16,7 @@ _AGGLUTINATING = {"tr", "fi", "hu", "et"}
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 3
 LONGEST_ACRONYM = 5
+_REMEMBERED_WORDS = 8192
 _FINAL_VOWEL = re.compile(rf"(?<=.{{{_SHORTEST_STEM}}})[aeiouyáéíýаеиіоуыяь]$")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Snowball also joins words that are only related: `Zahl` and `Zahlung`, `set` and `setting`.
@@ -41,12 +43,18 @@ class Inflection:
             self._snowball = Stemmer.Stemmer(_NEAREST_STEMMER.get(language, language), 0).stemWord
         except KeyError:
             self._snowball = None
+        # A job has the same few thousand words over and over.
+        self.stem, self.stems, self.bare = (
+            lru_cache(_REMEMBERED_WORDS)(self._stem),
+            lru_cache(_REMEMBERED_WORDS)(self._stems),
+            lru_cache(_REMEMBERED_WORDS)(self._bare),
+        )
 
-    def stem(self, word: str) -> str:
+    def _stem(self, word: str) -> str:
         word = self._lower(word)
         return self._snowball(word) if self._snowball else _FINAL_VOWEL.sub("", word)
 
-    def stems(self, word: str) -> list[str]:
+    def _stems(self, word: str) -> tuple[str, ...]:
         """The stems of the terms that a word in a text may be a form of."""
         lower = self._lower(word)
         found = [self.stem(form) for form in (lower, *self._singulars(word))]
@@ -55,7 +63,7 @@ class Inflection:
         if not self._snowball:
             shortest = max(_SHORTEST_STEM, len(lower) - _LONGEST_ENDING)
             found += (lower[:length] for length in range(shortest, len(lower) + 1))
-        return list(dict.fromkeys(found))
+        return tuple(dict.fromkeys(found))
 
     def fit(self, words: list[str], term: list[str]) -> Fit:
         """For words that have the term's stems."""
@@ -81,7 +89,7 @@ class Inflection:
         needed = max(_SHORTEST_STEM, len(term) - 2, len(word) - _LONGEST_ENDING - 1)
         return word == term or Prefix.similarity(word, term) >= needed
 
-    def bare(self, word: str) -> str:
+    def _bare(self, word: str) -> str:
         return _ACCENTS.sub("", unicodedata.normalize("NFD", self._lower(word)))
 
     def _lower(self, word: str) -> str:

@@ -3,6 +3,7 @@
 import copy
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from foreword_models.catalog.card import base_language
@@ -43,6 +44,8 @@ class Glossary:
     ) -> None:
         self._source = Inflection(base_language(source_lang))
         self._target = Inflection(base_language(target_lang))
+        self._words_of = lru_cache(256)(_words_of)
+        """A translation is searched once for each term of its source."""
         # A tree of stems, kept flat: the terms at each path, and the paths that go further.
         self._by_stems: dict[str, list[GlossaryEntry]] = {}
         self._beginnings: set[str] = set()
@@ -105,19 +108,20 @@ class Glossary:
         A term that is required gets the benefit of the doubt: a related word will do, and so will
         a part of a compound. A forbidden one is looked for strictly, as in a source.
         """
-        target, words = self._target, tokens(target_text)
-        wanted = [token.text for token in tokens(term_text)]
+        target = self._target
         if not loosely:
             return bool(
                 Glossary([GlossaryEntry(term_text, ())], target.language, "").find(target_text)
             )
+        words, wanted = self._words_of(target_text), self._words_of(term_text)
         if target.language in _COMPOUNDING:
             run = target.stem("".join(wanted))
-            if len(run) >= _SHORTEST_PART and any(run in target.bare(word.text) for word in words):
+            if len(run) >= _SHORTEST_PART and any(run in target.bare(word) for word in words):
                 return True
         return bool(wanted) and any(
-            all(target.resembles(words[first + n].text, term) for n, term in enumerate(wanted))
+            all(map(target.resembles, words[first + 1 :], wanted[1:]))
             for first in range(len(words) - len(wanted) + 1)
+            if target.resembles(words[first], wanted[0])
         )
 
     def _occurrences(
@@ -130,9 +134,10 @@ class Glossary:
             paths = [""]
             for last in range(first, len(words)):
                 paths = [f"{path}{stem} " for path in paths for stem in stems[last]]
-                texts = [word.text for word in words[first : last + 1]]
-                if entries := self._closest(paths, texts, least):
-                    yield entries, words[first].start, words[last].end
+                if not self._by_stems.keys().isdisjoint(paths):
+                    texts = [word.text for word in words[first : last + 1]]
+                    if entries := self._closest(paths, texts, least):
+                        yield entries, words[first].start, words[last].end
                 if not (paths := [path for path in paths if path in self._beginnings]):
                     break
 
@@ -160,13 +165,17 @@ class Glossary:
     ) -> list[GlossaryEntry]:
         """Of the entries with these stems, those that fit best. Letter case only orders them."""
         fits = [
-            (self._source.fit(words, [token.text for token in tokens(entry.source)]), entry)
+            (self._source.fit(words, self._words_of(entry.source)), entry)
             for path in paths
             for entry in self._by_stems.get(path, ())
         ]
         best = max((fit for fit, _ in fits), default=Fit.NONE)
         least = least or (Fit.OTHER_CASE if best == Fit.EXACT else max(best, Fit.INFLECTED))
         return [entry for fit, entry in sorted(fits, key=lambda pair: -pair[0]) if fit >= least]
+
+
+def _words_of(text: str) -> list[str]:
+    return [token.text for token in tokens(text)]
 
 
 def _merged(entries: list[GlossaryEntry], start: int, end: int) -> tuple[Term, str]:

@@ -104,7 +104,7 @@ class Connection:
             self._services.open_documents.release(session.document)
 
     async def _read(self) -> None:
-        turn_began = 0.0
+        busy_seconds = 0.0
         while True:
             frame = await self._transport.receive()
             if self._is_draining:
@@ -117,9 +117,10 @@ class Connection:
             if self._outlet.unsent > MAX_UNSENT_MESSAGES:
                 await self._outlet.emptied()
             delay = self._pace.delay(1 + characters / limits.CHARACTERS_AN_EVENT, began)
-            if delay or began - turn_began > TURN_SECONDS:
+            busy_seconds += time.monotonic() - began
+            if delay or busy_seconds > TURN_SECONDS:
                 await asyncio.sleep(delay)
-                turn_began = time.monotonic()
+                busy_seconds = 0.0
 
     async def _handle(self, message: protocol.Incoming) -> int:
         """Returns how many characters the log gained beyond those in the message."""

@@ -11,7 +11,7 @@ from foreword.text.origins import Piece
 from foreword.text.segment import Segment
 
 MAX_OFFERS = 64
-MAX_HELD_PIECES = 200
+MAX_HELD_PIECES = 64
 MAX_HELD_CHARACTERS = 500_000
 ORIGIN_BY_CAUSE = {
     "type": "human",

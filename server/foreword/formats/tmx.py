@@ -95,7 +95,8 @@ def _written(variant: Variant) -> str:
 
 def _with_codes(variant: Variant) -> str:
     text, shown = escape(variant.text), variant.tags or {}
-    found = list(TAG.finditer(text))
+    if not (found := list(TAG.finditer(text))):
+        return text
     links: dict[int, int] = {}
     waiting: dict[str, int] = {}
     for place, match in enumerate(found):

@@ -32,6 +32,8 @@ MAX_QUEUED_ROWS = 20_000
 """Past this, sockets wait. It is over a second's worth from 500 people."""
 CROWD_ROWS, CROWD_SECONDS = 100, 10
 """After a commit of so many rows, there is a crowd for so long."""
+CROWD_GATHER_SECONDS = 0.06
+"""Each commit costs an acknowledgement for each typist, and that time is better spent on keys."""
 ERASING_ATTEMPTS = 5
 _OF_THE_MACHINE = (OSError, duckdb.IOException, duckdb.OutOfMemoryException, duckdb.FatalException)
 _LAZY_EVENTS = ("keydown", "keyup", "shown", "clock")
@@ -157,7 +159,9 @@ class Writer:
             with suppress(TimeoutError):
                 async with asyncio.timeout(LAZY_SECONDS):
                     await self._urgent.wait()
-            await asyncio.sleep(RETRY_SECONDS if self._failure else GATHER_SECONDS)
+            is_crowded = time.monotonic() < self._crowded_until
+            gathering = CROWD_GATHER_SECONDS if is_crowded else GATHER_SECONDS
+            await asyncio.sleep(RETRY_SECONDS if self._failure else gathering)
             self._urgent.clear()
             try:
                 await self.commit_now()

@@ -16,6 +16,7 @@ from foreword.errors import BadInputError
 from foreword.web.common import Asking, convert_form
 
 T = TypeVar("T")
+BULK_BYTES = 2**18
 
 
 async def uploaded(request: Asking, shape: type[T], limit: int) -> tuple[list[UploadFile], T]:
@@ -61,4 +62,16 @@ def download(
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(safe, safe='')}"}
     if isinstance(body, bytes):
         return Response(body, media_type=media_type, headers=headers)
-    return Stream(body, media_type=media_type, headers=headers)  # type: ignore[return-value]
+    pieces = _in_bulk(body) if isinstance(body, Iterator) else body
+    return Stream(pieces, media_type=media_type, headers=headers)  # type: ignore[return-value]
+
+
+def _in_bulk(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Each costs a trip to a thread and a write, which is far more than making a short one."""
+    bulk = bytearray()
+    for piece in pieces:
+        bulk += piece
+        if len(bulk) >= BULK_BYTES:
+            yield bytes(bulk)
+            bulk.clear()
+    yield bytes(bulk)

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -22,12 +23,15 @@ from foreword_studies.training.gathering.material import Material, Term
 RARE = 2
 """A term is rare if fewer confirmed segments have it."""
 MOST_TERMS = 200
+MOST_TEXTS = 10_000
+"""Searched for terms. In a sample of a large memory some more terms seem rare, which is no harm."""
 TRIED, KEPT = 4, 2
 """Segments, for each term."""
 LONGEST_HOST = 200
 SOUND = 0.8
 """The least weight of a segment that takes a term."""
 WEIGHT = 0.5
+_JOINS = re.compile(r"[\w-]")
 
 
 class Slot(NamedTuple):
@@ -45,19 +49,20 @@ def augment(
     terms = {term_key(t.source): replace(t, target=plain(t.target)) for t in material.terms}
     entries = (GlossaryEntry(term.source, (key,)) for key, term in terms.items())
     glossary = Glossary(entries, order.source_lang, order.target_lang)
+    find = cache(glossary.find)
     used, slots = Counter[str](), defaultdict(list)
-    for text in texts if terms else ():
-        for hit, _ in glossary.find(text.source):
+    for text in texts[:: len(texts) // MOST_TEXTS + 1] if terms else ():
+        for hit, _ in find(text.source):
             term = terms[hit.targets[0]]
-            found = re.search(rf"(?<![\w-]){re.escape(term.target)}(?![\w-])", text.chosen)
-            used[hit.targets[0]] += bool(found)
-            is_exact = found and text.source[hit.start : hit.end] == term.source and found.start()
-            if found and is_exact and text.weight >= SOUND and len(text.source) <= LONGEST_HOST:
-                slots[_shape(term)].append(Slot(text, (hit.start, hit.end), found.start(), term))
+            start = _find_whole(term.target, text.chosen)
+            used[hit.targets[0]] += start is not None
+            is_exact = text.source[hit.start : hit.end] == term.source
+            if start and is_exact and text.weight >= SOUND and len(text.source) <= LONGEST_HOST:
+                slots[_shape(term)].append(Slot(text, (hit.start, hit.end), start, term))
     if not slots:
         return
     sources = (row.source for paper in material.documents for row in paper.segments)
-    due = Counter(hit.targets[0] for source in sources for hit, _ in glossary.find(source))
+    due = Counter(hit.targets[0] for source in sources for hit, _ in find(source))
     rare = [k for k, t in terms.items() if used[k] < RARE and t.source != t.target]
     rare = sorted((k for k in rare if _shape(terms[k]) in slots), key=lambda k: (-due[k], k))
     for key in rare[:MOST_TERMS]:
@@ -67,6 +72,15 @@ def augment(
         if judge:
             made.sort(key=lambda it: -_fit(it[0], judge))
         yield from made[:KEPT]
+
+
+def _find_whole(term: str, text: str) -> int | None:
+    """With no pattern for each term, since compiling thousands would be most of the work."""
+    start = -1
+    while (start := text.find(term, start + 1)) >= 0:
+        if not _JOINS.search(text[start - 1 : start] + text[start + len(term) :][:1]):
+            return start
+    return None
 
 
 def _fit(example: Example, judge: Judge) -> float:
