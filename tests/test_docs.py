@@ -5,18 +5,22 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
+import click
 import msgspec
 
+from foreword.cli import foreword
 from foreword.configuring import as_text
 from foreword.editing import protocol
 from foreword.editing.provenance import ORIGIN_BY_CAUSE
 from foreword.meanings import meaning
 from foreword.settings import Settings
 from foreword_models.assist import Assist
+from tests.benchmarks.__main__ import COMMANDS as BENCHMARKS
 from tests.support.models import T5
 from tests.support.server import TOKEN
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 
 
 def page(name):
@@ -76,6 +80,37 @@ def test_each_principle_names_a_test_that_exists():
 
 
 def test_links_lead_somewhere():
-    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", path.read_text("utf-8")):
-            assert (path.parent / target).exists(), (path.name, target)
+    for path in PAGES:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", path.read_text("utf-8")):
+            assert (target := path.parent / file if file else path).exists(), (path.name, file)
+            if anchor:
+                headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M)
+                anchors = {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}
+                assert anchor in anchors, (path.name, file, anchor)
+
+
+def test_each_page_is_reached_from_the_readme():
+    readme = PAGES[0].read_text("utf-8")
+    assert [path.name for path in PAGES[1:] if f"(docs/{path.name})" not in readme] == []
+
+
+def test_each_command_and_option_exists():
+    text = "\n".join(path.read_text("utf-8") for path in PAGES)
+    lines = re.findall(
+        r"(?:^ *|`)(?:foreword|python run\.py) (?!test|check|verify)([^`#\n]+)", text, re.M
+    )
+    assert len(lines) > 100
+    for line in lines:
+        words = line.split()
+        command = click.Group(commands=BENCHMARKS) if words[0] == "benchmark" else foreword
+        context, known = click.Context(command), {"--help"}
+        for word in words[words[0] == "benchmark" :]:
+            known |= {
+                name for each in command.params for name in (*each.opts, *each.secondary_opts)
+            }
+            if word.startswith("--"):
+                assert word in known, line
+            elif isinstance(command, click.Group) and re.fullmatch("[a-z][a-z0-9-]*", word):
+                is_a_value = words[words.index(word) - 1].startswith("--")
+                command = command.get_command(context, word) or (is_a_value and command)
+                assert command, line

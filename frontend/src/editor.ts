@@ -19,21 +19,25 @@ title.addEventListener("keydown", (event) => {
   event.preventDefault();
   surface.view.focus();
 });
-const download = element<HTMLAnchorElement>("#download");
-download.addEventListener("click", async (event) => {
-  event.preventDefault();
+async function download(href: string): Promise<void> {
   if (!(await isSaved())) {
     announce("The download would lack your latest text. Try again once it is saved.", true);
     return;
   }
-  Object.assign(document.createElement("a"), { href: download.href, download: "" }).click();
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
   const open = translating
     ? surface.manuscript.segments.filter((s) => !s.locked && !s.confirmed)
     : [];
   const empty = open.filter((s) => !s.isTranslated).length;
   if (open.length)
     announce(`Not finished: ${empty} untranslated, ${open.length - empty} unconfirmed.`, true);
-});
+}
+
+for (const link of document.querySelectorAll<HTMLAnchorElement>("#download, #download-word"))
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    void download(link.href);
+  });
 // The line about the model changes when a download ends, and then there is something to ask for.
 document.addEventListener("htmx:after:settle", () => {
   if (element("#model").dataset.stage === "ready") askIfIdle();

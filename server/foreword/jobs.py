@@ -18,6 +18,8 @@ from foreword.formats import registry
 from foreword.formats.archive import extension, inside
 from foreword.formats.content import Content, Languages
 from foreword.formats.counting import within_limit
+from foreword.formats.docx import DOCX
+from foreword.formats.docx.plain import from_text
 from foreword.formats.segmenting import to_changes, to_segments
 from foreword.languages import LANGUAGE_TAG, Language
 from foreword.library import Name
@@ -67,12 +69,18 @@ async def import_job(
     return job.id
 
 
-async def export(services: Services, person: str, document_id: str) -> File:
+async def export(services: Services, person: str, document_id: str, for_word: bool) -> File:
     job = await services.open_documents.read(person, document_id)
     if job.file_name is None:
         text = put_together(list(job.segments.values()))
-        name = ".".join(filter(None, (job.title, job.target_lang, "txt")))
-        return File(name, text.encode(), "text/plain")
+        name = ".".join(filter(None, (job.title, job.target_lang)))
+        if for_word:
+            language = job.target_lang and job.target_lang.replace("_", "-")
+            data = await asyncio.to_thread(from_text, text, language)
+            return File(f"{name}.docx", data, DOCX.media_type)
+        return File(f"{name}.txt", text.encode(), "text/plain")
+    if for_word and extension(job.file_name) != ".docx":
+        raise BadInputError("A job from a file goes back in that file's format. Leave out format.")
     original = File(job.file_name, await services.writer.run(files.load, document_id))
     return await asyncio.to_thread(_write, original, job)
 

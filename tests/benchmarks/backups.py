@@ -39,7 +39,7 @@ def _run(server, *arguments):
     _, status, usage = os.wait4(command.pid, 0)
     assert status == 0
     cpu = usage.ru_utime + usage.ru_stime
-    return f"{time.monotonic() - began:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1e3:.0f} MB"
+    return f"{time.monotonic() - began:.1f} s, {cpu:.1f} s of CPU"
 
 
 def _waits(client, goes_on):

@@ -83,6 +83,8 @@ def test_a_study_records_each_kind_and_the_participant_is_not_told(server, tmp_p
     assert server.cli("study", "report", guest.study, "--out", tmp_path).returncode == 0
     report = Report((tmp_path / "report.html").read_bytes())
     assert report.table("less than their") == {"only": ["5", "0", "2", "1", "1", "80.0%", "1"]}
+    summary = (tmp_path / "report.html").read_text("utf-8").partition('id="participants"')[0]
+    assert "80.0% of answers fell short" in summary
 
 
 def test_a_wizard_who_is_not_there_is_a_shortfall(server):

@@ -80,6 +80,20 @@ def test_a_job_from_upload_to_download(server, context, project):
     )
 
 
+def test_confirming_the_last_segment_leads_back_to_one_that_was_passed_over(server, open_editor):
+    editor = open_editor(server, server.create(["One.", "Two."], mode="off"))
+    editor.press("Control+ArrowDown")
+    editor.type("Deux.")
+    editor.press("Control+Enter")
+    editor.type("Un.")
+    editor.press("Control+Enter")
+    expect(editor.page.locator("#announcer")).to_have_text("Every segment is confirmed.")
+    with editor.page.expect_download() as download:
+        editor.page.click("#download-word")
+    assert download.value.suggested_filename.endswith(".fr.docx")
+    assert [each["text"] for each in server.segments(editor.document)] == ["Un.", "Deux."]
+
+
 def test_tags_are_chips_that_come_with_suggestions_or_by_key(server, open_editor, project):
     assist = {"model": T5, "scope": "sentence"}
     document = server.imported("a.xlf", xliff(TAGGED, TAGGED), project=project, assist=assist)

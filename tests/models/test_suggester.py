@@ -58,6 +58,7 @@ def suggest(models):
         (PROMISE, "Le gouvernement|", " a"),
         (PROMISE, "Le gouvernement s'est eng|", "agé"),
         (PROMISE, "Le gouvernement a promis d'|", "ouvrir"),
+        ("Switch on your computer.", "Allumez votre o|", "rdinateur"),
         (PROMISE, "Le gouvernement a promis d'ouvrir trois nouvelles lignes.|", ""),
         (PROMISE, "Le gouvernement a promis d'ouvrir | nouvelles lignes.", "trois"),
         (PROMISE, "Le gouvernement a promis d'ouvrir tr|nouvelles lignes.", "ois "),

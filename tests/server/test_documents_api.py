@@ -67,3 +67,20 @@ def test_a_project_is_named_or_created_and_lists_only_its_own(server):
     assert title not in page
     assert "alert(1)" not in server.http.get("/").text
     assert "still has documents" in server.http.delete(f"/projects/{project}").json()["detail"]
+
+
+def test_a_draft_downloads_as_a_word_file_that_reads_back(server):
+    draft = server.create(text="One <b> & é😀.\n\n  Two.\x01", mode="off")
+    word = server.http.get(f"/api/documents/{draft}/export?format=docx")
+    assert word.headers["content-disposition"].endswith(".docx")
+    job = server.imported("a.docx", word.content, source_lang="en", target_lang="fr")
+    assert [each["source"] for each in server.segments(job)] == ["One <b> & é😀.", "Two.\ufffd"]
+
+    job = server.imported("a.md", "One.", source_lang="en", target_lang="fr")
+    assert server.http.get(f"/api/documents/{job}/export?format=docx").status_code == 400
+
+
+def test_a_draft_without_a_title_is_listed_by_its_first_words(server):
+    draft = server.create(text="Gossamer <i> threads", mode="off")
+    server.http.patch(f"/api/documents/{draft}", json={"title": "Untitled"}).raise_for_status()
+    assert "Gossamer &lt;i&gt; threads" in server.http.get("/").text

@@ -7,6 +7,7 @@ import time
 import wave
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 from foreword_models.processes import lowest_priority
 from foreword_models.speech import SAMPLE_RATE
 from foreword_studies.speech import tape
+from foreword_studies.speech.transcripts import _progress
 from tests.support.aloud import Speaker, add_aloud_study
 from tests.support.models import SMOLLM, installed_models
 from tests.support.server import Server, eventually
@@ -200,3 +202,14 @@ def test_the_lowest_priority_is_that_of_an_idle_core():
     child.kill()
     child.wait()
     assert found == (19, os.SCHED_IDLE)
+
+
+def test_several_recordings_that_are_all_transcribed_count_as_that():
+    recordings = [
+        SimpleNamespace(recording=number, samples=samples, problem=None)
+        for number, samples in enumerate((685_440, 177_600))  # Their seconds add up to a hair more.
+    ]
+    archive = SimpleNamespace(
+        recordings={"p": recordings}, transcription_of=lambda each: each, waiting=set()
+    )
+    assert _progress(archive, "p") == (53.94, 53.94, False, None)

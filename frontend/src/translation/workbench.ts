@@ -184,11 +184,16 @@ export class Workbench implements Layout {
   #confirm(): void {
     const surface = this.#bench.surface();
     const { segment } = surface;
+    const wasOpen = !segment.confirmed;
     if (!segment.text.trim() && !segment.locked)
       announce("The translation is empty, so it is not confirmed.", true);
     surface.confirm(segment, true);
+    const isOpen = (each: Segment) => !each.locked && !each.confirmed;
     const beyond = this.#beyond().filter(({ locked }) => !locked);
-    this.#goTo(beyond.find(({ confirmed }) => !confirmed) ?? beyond[0]);
+    const passedOver = this.#rows.column.shown.find((each) => isOpen(each) && each !== segment);
+    this.#goTo(beyond.find(isOpen) ?? beyond[0] ?? passedOver);
+    if (wasOpen && !surface.manuscript.segments.some(isOpen))
+      announce("Every segment is confirmed.", true);
   }
 
   #join(): void {

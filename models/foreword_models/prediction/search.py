@@ -158,10 +158,10 @@ class _Search:
                 total += guessed
             else:
                 reach *= GUESSED_LETTER ** (len(rest) - length)
-                if longer == self.stem.spelling[: len(longer)]:
-                    self._typed_is_whole(reach)
-                else:
+                if longer != self.stem.spelling[: len(longer)]:
                     reach *= ODD_SPLIT
+                elif spelled.strip():  # After a lone space, the whole word may be one token.
+                    self._typed_is_whole(reach)
                 self.unseen.append((reach / 2, self.stem.path + longer))
                 total += reach
         return total

@@ -135,6 +135,13 @@ def listings(db: DuckDBPyConnection, owner: str, project_id: str | None = None) 
     return [Listing(*row) for row in rows]
 
 
+def openings(db: DuckDBPyConnection, owner: str, project_id: str) -> dict[str, str]:
+    """How each draft begins."""
+    query = """SELECT document_id, text[:100] FROM documents JOIN segments
+        ON document_id = documents.id WHERE owner = ? AND project_id = ? AND kind = 'writing'"""
+    return dict(db.execute(query, [owner, project_id]).fetchall())
+
+
 def rename(db: DuckDBPyConnection, owner: str, document_id: str, title: str) -> None:
     check_owner(db, owner, document_id)
     db.execute("UPDATE documents SET title = ? WHERE id = ?", [title, document_id])

@@ -48,6 +48,7 @@ async def show(request: Asking, project_id: FromPath[str | None] = None) -> Temp
         project=project,
         projects=await services.writer.run(projects.all_of, request.user),
         documents=listings,
+        openings=await services.writer.run(documents.openings, request.user, project.id),
         collections=await services.writer.run(collections.all_of, request.user, project.id),
         languages=languages.offered(*pair),
         pair=pair,

@@ -33,11 +33,13 @@ async def import_files(request: Asking) -> dict[str, str]:
 
 @get("/api/documents/{document_id:str}/export")
 async def export(
-    request: Asking, document_id: FromPath[str], format: FromQuery[Literal["tmx"] | None] = None
+    request: Asking,
+    document_id: FromPath[str],
+    format: FromQuery[Literal["tmx", "docx"] | None] = None,
 ) -> Response[bytes]:
     services = services_of(request)
-    if format is None:
-        return download(*await jobs.export(services, request.user, document_id))
+    if format != "tmx":
+        return download(*await jobs.export(services, request.user, document_id, format == "docx"))
     services.open_documents.save(document_id)
     job = await services.writer.run(documents.heading, request.user, document_id)
     rows = await services.writer.run(segments.confirmed, job.project_id)

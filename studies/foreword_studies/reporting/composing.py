@@ -85,10 +85,11 @@ def _summary(evidence: Evidence, analysis: Analysis) -> Iterator[Block]:
             "at random, a difference between them need not be their effect.",
             "caution",
         )
+    yield from delivery.cautions(evidence)
     planned = evidence.study.participants or 0
     if 0 < evidence.people < planned and not evidence.is_rehearsal:
         yield Text(
-            f"{evidence.people:,} of the planned {planned:,} people are analysed. To stop as soon "
+            f"It analyses {evidence.people:,} of the planned {planned:,} people. To stop as soon "
             "as a difference shows makes false alarms far more likely than 5 in 100.",
             "caution",
         )

@@ -99,7 +99,7 @@ def _progress(archive: Archive, participant_id: str) -> Progress:
     recordings = archive.recordings[participant_id]
     done = [archive.transcription_of(recording) for recording in recordings]
     return Progress(
-        sum(recording.seconds for recording in recordings),
+        sum(recording.samples for recording in recordings) / SAMPLE_RATE,  # Rounded as the next is.
         sum(each.samples for each in done) / SAMPLE_RATE,
         any((participant_id, each.recording) in archive.waiting for each in done),
         next((each.problem for each in done if each.problem), None),

@@ -50,7 +50,10 @@ async def everybody(
             glance = board.glance(fieldwork, person, CARD_CHARACTERS)
             cards.append(card.render(context, glance=glance))
             await asyncio.sleep(0)  # Somebody's key waits for one card at most.
-    statuses = Counter(person.status for person in fieldwork.people.values())
+    statuses = Counter(
+        "simulated" if person.simulated and person.status != "active" else person.status
+        for person in fieldwork.people.values()
+    )
     context |= {"cards": cards, "needy": needy, "statuses": statuses}
     return _html(_template(request, "board").render(context))
 

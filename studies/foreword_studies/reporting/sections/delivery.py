@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from foreword_studies.design.checking.findings import counted
-from foreword_studies.reporting.evidence import Evidence
+from foreword_studies.reporting.evidence import Evidence, Row
 from foreword_studies.reporting.parts import Block, Table, Text
 
 SHORTFALLS = """
@@ -31,12 +31,11 @@ def blocks(evidence: Evidence) -> Iterator[Block]:
             yield Text(said, queries=["shortfalls"])
         return
     names = evidence.in_order(found)
-    shares = {name: found[name]["short"] / found[name]["answers"] for name in names}
     yield Table(
         "Answers that were less than their condition promised",
         ("Condition", *map(str.capitalize, COUNTS), "Share", "People"),
         [
-            [name, *(f"{found[name][k]:,}" for k in COUNTS), f"{shares[name]:.1%}",
+            [name, *(f"{found[name][k]:,}" for k in COUNTS), f"{_share(found[name]):.1%}",
              f"{found[name]['people']:,}"]
             for name in names
         ],
@@ -44,11 +43,18 @@ def blocks(evidence: Evidence) -> Iterator[Block]:
         "A busy server shortens and withholds. Late: the person typed on without an answer. "
         "Unavailable: there was no model, worker or wizard. The view shortfalls has each moment.",
     )  # fmt: skip
-    for name in names:
-        if shares[name] >= NOTABLE_SHARE:
+
+
+def cautions(evidence: Evidence) -> Iterator[Block]:
+    for row in evidence.ask("shortfalls", SHORTFALLS):
+        if _share(row) >= NOTABLE_SHARE:
             said = (
-                f"In {name}, {shares[name]:.1%} of answers fell short, for "
-                f"{counted(found[name]['people'], 'participant')}. Its effect is that of less help "
-                "than the study file describes."
+                f"In {row['condition']}, {_share(row):.1%} of answers fell short, for "
+                f"{counted(row['people'], 'participant')}. Its effect is that of less help than "
+                "the study file describes."
             )
             yield Text(said, "caution", ["shortfalls"])
+
+
+def _share(row: Row) -> float:
+    return float(row["short"] / row["answers"])

@@ -58,7 +58,7 @@ def primary(finding: Finding, easel: Easel) -> Iterator[Block]:
     observed, outcome = finding.observed, finding.observed.outcome
     queries = [observed.query]
     size = counted(len(finding.rows), observed.unit)
-    said = f"{outcome.title}: {size} by {finding.people:,} people."
+    said = f"{outcome.title}: {size} by {counted(finding.people, 'participant')}."
     if missing := len(observed.rows) - len(finding.rows):
         is_segment = observed.unit == "segment"
         why = "were untouched, joined or split, or met two conditions" if is_segment else "lack it"
