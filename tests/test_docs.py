@@ -82,7 +82,8 @@ def test_each_principle_names_a_test_that_exists():
 def test_links_lead_somewhere():
     for path in PAGES:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", path.read_text("utf-8")):
-            assert (target := path.parent / file if file else path).exists(), (path.name, file)
+            target = path.parent / file if file else path
+            assert target.exists(), (path.name, file)
             if anchor:
                 headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M)
                 anchors = {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}
