@@ -11,10 +11,10 @@ from foreword_models.policy.scoping import Manner
 from foreword_models.policy.state.tables_file import DEFAULT_TEXT
 from foreword_models.policy.state.tracker import Tracker
 from foreword_models.policy.utility import STALL_FACTOR, Costs
-from foreword_studies.simulation.moody_typist import Mood, MoodyTypist, Temperament
 from tests.benchmarks import texts
 from tests.benchmarks.recorded import KEEP, recorded
 from tests.benchmarks.texts import GLANCES
+from tests.support.moody_typist import Mood, MoodyTypist, Temperament
 
 CONSTANTS = (0.7, 1, 1.4, 2, 3)
 RESAMPLES = 2000

@@ -5,8 +5,8 @@ import pytest
 
 from foreword_models.policy.utility import Costs
 from foreword_models.words import first_word
-from foreword_studies.simulation.moody_typist import Mood, MoodyTypist, Temperament
 from foreword_studies.simulation.typist import Tally, Typist
+from tests.support.moody_typist import Mood, MoodyTypist, Temperament
 
 TEXT = "The council promised three new lines. Nobody believed it, and nothing was built. " * 20
 MOODY = Temperament(

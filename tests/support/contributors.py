@@ -12,12 +12,12 @@ from msgspec import to_builtins
 from foreword.services import open_services
 from foreword.settings import Settings
 from foreword_models.words import WORD
-from foreword_studies.simulation.contributors import CARELESS, HONEST, HOSTILE, Contribution
 from foreword_studies.simulation.line import open_line
 from foreword_studies.simulation.page import Page
 from foreword_studies.training.gathering.asking import gather
 from foreword_studies.training.gathering.gathered import Order
 from tests.support.accounts import member
+from tests.support.contribution import CARELESS, HONEST, HOSTILE, Contribution
 from tests.support.server import Server
 
 PEOPLE = 5

@@ -17,10 +17,10 @@ from foreword.clock import RUNS_ON
 from foreword.editing import protocol
 from foreword.editing.protocol import ClientEvent, Proposal, Suggestion
 from foreword.errors import ForewordError
-from foreword_studies.simulation.moody_typist import BROWSER_PAUSE_MS
 
 Steps = Iterator[None]
 ANSWER_MS = RUNS_ON / timedelta(milliseconds=1)
+BROWSER_PAUSE_MS = 2000
 LOADING_MS = 500
 ASK_AGAIN_MS = 250
 CLOCK_MS = 60_000

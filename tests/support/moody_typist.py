@@ -6,9 +6,8 @@ from foreword_models.policy.state.observer import Kind
 from foreword_models.policy.utility import Costs
 from foreword_models.words import WORD
 from foreword_studies.simulation.moods import Fate, Mood, Moods, Temperament, begins_sentence
+from foreword_studies.simulation.page import BROWSER_PAUSE_MS
 from foreword_studies.simulation.typist import KEY_GAP_SECONDS, Tally, Typist
-
-BROWSER_PAUSE_MS = 2000
 
 
 class MoodyTypist:
