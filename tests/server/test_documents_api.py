@@ -70,11 +70,11 @@ def test_a_project_is_named_or_created_and_lists_only_its_own(server):
 
 
 def test_a_draft_downloads_as_a_word_file_that_reads_back(server):
-    draft = server.create(text="One <b> & é😀.\n\n  Two.\x01", mode="off")
+    draft = server.create(text="One <b> & é😀.\n\n  Two\x01.", mode="off")
     word = server.http.get(f"/api/documents/{draft}/export?format=docx")
     assert word.headers["content-disposition"].endswith(".docx")
     job = server.imported("a.docx", word.content, source_lang="en", target_lang="fr")
-    assert [each["source"] for each in server.segments(job)] == ["One <b> & é😀.", "Two.\ufffd"]
+    assert [each["source"] for each in server.segments(job)] == ["One <b> & é😀.", "Two\ufffd."]
 
     job = server.imported("a.md", "One.", source_lang="en", target_lang="fr")
     assert server.http.get(f"/api/documents/{job}/export?format=docx").status_code == 400
