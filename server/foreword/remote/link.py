@@ -89,16 +89,23 @@ class Link:
             if "permissions violation" in str(error):
                 self._complain(broker.url, error)
 
-        await client.connect(
-            broker.url,
-            error_cb=note,
-            allow_reconnect=False,
-            max_reconnect_attempts=1,
-            reconnect_time_wait=0,
-            ping_interval=PING_SECONDS,
-            name="foreword",
-            **broker.options,
-        )
+        try:
+            await client.connect(
+                broker.url,
+                error_cb=note,
+                allow_reconnect=False,
+                max_reconnect_attempts=1,
+                reconnect_time_wait=0,
+                ping_interval=PING_SECONDS,
+                name="foreword",
+                **broker.options,
+            )
+        except (ConnectionResetError, BrokenPipeError) as error:
+            if "tls" not in broker.options:
+                raise
+            # In TLS 1.3, a hang-up over our certificate can overtake the alert that says so.
+            self._last_error = None
+            raise ssl.SSLError from error
         for address in self._party.connected():
             await client.subscribe(self._prefix + address, cb=self._receive)
         logger.info("Connected to the broker at %s.", broker.url)
