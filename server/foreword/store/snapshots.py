@@ -63,6 +63,8 @@ _CATCH_UP = (
 _STATE = "SELECT (SELECT count(*) FROM snapshot.documents), " + ", ".join(
     f"(SELECT max(id) FROM snapshot.{log})" for log in LOGS
 )
+_EMPTY_FILES: dict[str, bytes] = {}
+"""By their tables. Binding the views is slow, and every person, study and deletion needs one."""
 
 
 class Refreshed(NamedTuple):
@@ -110,7 +112,7 @@ class Snapshots:
         path = self._folder / person / "foreword.duckdb"
         try:
             return self._database.with_room(lambda: self._refresh(person, tables, path))
-        except duckdb.Error as error:
+        except (duckdb.Error, OSError) as error:
             raise StorageError(f"No snapshot could be made ({error}). Is the disk full?") from error
 
     def _refresh(self, person: str, tables: frozenset[str], path: Path) -> Refreshed:
@@ -126,7 +128,7 @@ class Snapshots:
                     return Refreshed(path, (self._times_made[person], *state))
                 finally:
                     db.execute("DETACH snapshot")
-        except duckdb.Error:
+        except (duckdb.Error, OSError):
             shutil.rmtree(path.parent, ignore_errors=True)
             raise
 
@@ -138,9 +140,14 @@ class Snapshots:
                 [TABLES],
             ).fetchall()
         definitions.append(("CREATE TABLE team_members (id VARCHAR, name VARCHAR);",))
+        tables = "".join(sorted(sql for (sql,) in definitions))
         path.parent.mkdir(parents=True, exist_ok=True)
+        if tables in _EMPTY_FILES:
+            path.write_bytes(_EMPTY_FILES[tables])
+            return
         with duckdb.connect(path, config={"threads": "1", **NO_EXTENSIONS}) as snapshot:
-            snapshot.execute(f"BEGIN; {''.join(sql for (sql,) in definitions)} {VIEWS}; COMMIT")
+            snapshot.execute(f"BEGIN; {tables} {VIEWS}; COMMIT; CHECKPOINT")
+        _EMPTY_FILES[tables] = path.read_bytes()
 
 
 @cache
