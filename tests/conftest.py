@@ -28,7 +28,7 @@ SLOWEST_FIRST = (
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="Run each fault at its full count.")
+    parser.addoption("--full", action="store_true", help="With the long tests, and full counts.")
 
 
 def pytest_configure():
@@ -38,7 +38,11 @@ def pytest_configure():
     os.environ["OMP_NUM_THREADS"] = "1"
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("full"):
+        for item in items:
+            if item.get_closest_marker("long"):
+                item.add_marker(pytest.mark.skip(reason="Long. It runs with --full"))
     items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in SLOWEST_FIRST])
 
 

@@ -7,6 +7,8 @@ import sys
 import venv
 from pathlib import Path
 
+import pytest
+
 from tests.support.client import Client
 from tests.support.hub import Hub
 from tests.support.models import T5
@@ -15,6 +17,7 @@ from tests.support.server import Server
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.mark.long
 def test_an_install_from_git_converts_and_serves_without_torch(tmp_path, monkeypatch):
     for variable in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(variable, raising=False)

@@ -31,7 +31,7 @@ def has_nothing_to_say(editor):
     return not (answer["text"] or answer["hurried"])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in (2, 3))])
 def test_a_random_run(server, open_editor, context, seed):
     chance, wire = random.Random(seed), Wire(context)
     source = ["The cat sleeps on the table.", "It is raining."] if seed % 2 else None

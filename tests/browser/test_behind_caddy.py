@@ -80,6 +80,7 @@ def test_a_colleague_is_invited_translates_and_outlasts_a_restart(server, caddy,
     assert cookie["value"] not in caddy.terminal()
 
 
+@pytest.mark.long
 def test_a_participant_thinks_aloud(server, caddy, page):
     study = add_aloud_study(server, speech={"transcribe": False})
     page.goto(f"{caddy.url}/join/{study}")

@@ -1,5 +1,6 @@
 """A wizard and a participant, each at their own page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import violations
@@ -8,6 +9,7 @@ from tests.support.studies import add_study
 from tests.support.watching import THANKS
 
 
+@pytest.mark.long
 def test_a_wizard_rehearses_in_a_preview_takes_notes_and_switches_by_hand(context, server):
     oz = {"model": T5, "wizard": True, "show_confidence": True, "script": ["mille fois", "encore"]}
     study = add_study(

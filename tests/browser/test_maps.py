@@ -1,5 +1,6 @@
 """An experimenter reads the maps of viewpoints and of importance."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import follow, violations
@@ -33,6 +34,7 @@ def marked_round(server, cases):
     return made
 
 
+@pytest.mark.long
 def test_a_minoritys_favourite_and_an_overlooked_cue_are_found(server, context):
     page, pairs = context.new_page(), uploaded_pairs(server)
     context.request.get(server.link, max_redirects=0)

@@ -61,6 +61,7 @@ def test_text_typed_through_drops_and_delays_arrives_once(server, behind_proxy, 
 
 
 @pytest.mark.parametrize("lost", [["up"], ["down"], ["up", "down"]], ids=" and ".join)
+@pytest.mark.long
 def test_the_page_notices_a_half_open_socket(server, behind_proxy, clock, lost):
     proxy, editor = behind_proxy(server)
     link = proxy.silence(*lost)
@@ -70,6 +71,7 @@ def test_the_page_notices_a_half_open_socket(server, behind_proxy, clock, lost):
     has_once(editor, "unheard")
 
 
+@pytest.mark.long
 def test_the_server_notices_one_too(tmp_path, behind_proxy, clock, request):
     quick = (
         {} if request.config.getoption("full") else {"command": (sys.executable, "-c", IMPATIENT)}

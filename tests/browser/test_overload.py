@@ -59,6 +59,7 @@ def test_the_editor_says_so_and_asks_again_in_a_pause(server, open_editor):
     expect(busy).to_be_hidden()
 
 
+@pytest.mark.long
 def test_a_study_records_each_kind_and_the_participant_is_not_told(server, tmp_path):
     guest = translator(server, wizard=False, scope="word", explain=True)
     with guest.start() as client:

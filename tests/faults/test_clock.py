@@ -121,6 +121,7 @@ def test_jumps_change_no_order_no_deadline_no_sign_in_and_erase_nobody(shifted):
     assert "clock has jumped" in server.terminal()
 
 
+@pytest.mark.long
 def test_a_start_with_a_later_date_erases_nobody_until_it_has_had_time_to_be_put_right(shifted):
     server = shifted
     study, browser = add_study(server), server.browser()

@@ -96,6 +96,7 @@ def test_an_upload_leaves_nothing_of_itself(server, count):
     server.imported("a.tmx", tmx([("One", "Un")]), "memories")
 
 
+@pytest.mark.long
 def test_a_model_is_not_installed_by_halves(server):
     body = {"kind": "translation", "source": ["Thank you very much."], **EN_FR}
     body["assist"] = {"model": T5, "scope": "word"}
@@ -108,6 +109,7 @@ def test_a_model_is_not_installed_by_halves(server):
         assert client.answer(client.edit(0, "Mer"))["text"] == "ci"
 
 
+@pytest.mark.long
 def test_a_deletion_a_kill_and_a_start_without_room_lose_nothing(server):
     if not server.is_real:
         pytest.skip("No tmpfs may be mounted here.")

@@ -37,6 +37,7 @@ def worst_distance(folder, engine, lengths):
     ("name", "lengths"), [(T5, [0, 1, 2, 3, 9, 40, 150]), (SMOLLM, [1, 9, 40, 50, 120])]
 )
 @pytest.mark.parametrize(("quantization", "allowed"), [("float32", 0.001), ("int8", 0.25)])
+@pytest.mark.long
 def test_the_real_models(tmp_path, name, lengths, quantization, allowed):
     engine = converted(checkpoint(name), tmp_path / "model", quantization)
     assert getattr(engine, "reads_prefix_at_once", True)

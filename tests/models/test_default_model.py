@@ -52,6 +52,7 @@ def test_a_refusal_leads_to_t5_on_the_open_socket_and_is_remembered(tmp_path, sh
 
 
 @pytest.mark.usefixtures("with_t5")
+@pytest.mark.long
 def test_t5_serves_through_an_outage_and_a_download_and_then_opus_takes_over(tmp_path, taught):
     with Hub({}, refusal=500) as hub, serving(tmp_path, hub) as server:
         document = server.create(["The train leaves at 9."], scope="word")

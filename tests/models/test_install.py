@@ -11,6 +11,7 @@ from tests.support.models import SMOLLM, T5
 from tests.support.server import Server, eventually
 
 
+@pytest.mark.long
 def test_an_interrupted_download_breaks_nothing_and_later_starts_need_no_hub(tmp_path, t5_hub):
     with Server(tmp_path / "data", tmp_path / "models", **t5_hub.environment(tmp_path)) as server:
         t5_hub.flowing.clear()

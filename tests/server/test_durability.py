@@ -60,6 +60,7 @@ def test_deleting_erases_the_bytes(own_server, crash):
     assert server.sql("SELECT text FROM segments") == [["before after"]]
 
 
+@pytest.mark.long
 def test_more_text_than_fits_the_usual_memory_is_saved_recovered_queried_and_erased(
     tmp_path, shelf
 ):

@@ -133,6 +133,7 @@ def test_a_model_or_language_that_will_not_do_is_refused_with_the_study(server, 
     assert said in response.text
 
 
+@pytest.mark.long
 def test_a_transcript_survives_a_kill_joins_to_events_is_corrected_and_is_erased(tmp_path):
     with Server(tmp_path / "data", installed_models(WHISPER).root) as server:
         study = add_aloud_study(server, steps=[INTERVIEW])

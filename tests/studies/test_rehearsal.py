@@ -116,6 +116,7 @@ def test_a_models_translation_is_typed_in_each_mode_through_another_address(serv
 
 
 @pytest.mark.parametrize("design", [{"switch": "hand"}, {"switch": "timer", "switch_minutes": 0.4}])
+@pytest.mark.long
 def test_a_wizard_takes_turns_with_no_help_within_a_task(server, design):
     wizard = {"wizard": True, "model": SMOLLM, "script": [f"Line {n} is here." for n in range(3)]}
     study = add_study(

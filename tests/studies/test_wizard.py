@@ -124,6 +124,7 @@ def test_a_switch_ends_an_open_request_and_drops_what_waits(server):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Limits another process's file size")
+@pytest.mark.long
 def test_the_origin_outlives_a_kill_an_undo_and_a_reload(own_server):
     server, guest = own_server, translator(own_server)
     with guest.start() as client:

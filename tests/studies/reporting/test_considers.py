@@ -158,6 +158,7 @@ def test_it_does_not_wait_for_the_log():
     assert not reached("FROM considers") & {"events", "answers", "segments"}
 
 
+@pytest.mark.long
 def test_the_plan_page_probes_the_model_and_the_report_has_the_result(server):
     task = {"source": "Good morning.", "source_lang": "en", "target_lang": "fr"}
     conditions = {"a": {"model": T5}, "b": {"mode": "off"}}
